@@ -18,3 +18,9 @@ export function once<T>(compute: () => T): () => T {
   let held: { value: T } | undefined;
   return () => (held ??= { value: compute() }).value;
 }
+
+/** Computes a value once for each key. */
+export function memoized<Key, T>(compute: (key: Key) => T): (key: Key) => T {
+  const held = new Map<Key, T>();
+  return (key) => held.getOrInsertComputed(key, compute);
+}

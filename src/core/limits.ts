@@ -11,6 +11,8 @@ export const LIMITS = {
   ruleLineLength: 16_384,
   outputBytes: 64 * MIB,
   payloadBytes: 64 * MIB,
+  commandLength: 2 * MIB,
+  changingCommands: 5000,
   findingsPerRule: 500_000,
   timeoutSeconds: 300,
 } as const;

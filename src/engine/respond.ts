@@ -63,15 +63,14 @@ export async function respond(hook: Hook): Promise<Response> {
 
   await hideSecrets(moment);
   const { failures } = moment;
-  for (const failure of [...failures, ...moment.faults]) {
+  for (const failure of new Set([...failures, ...moment.faults])) {
     note(failure, { agent: adapter.name, root, event: name });
   }
   moment.notices.push(...moment.faults.slice(0, 3).map(spell));
   if (failures.length > 0) {
     moment.notices.push(`${spell(failures[0])}. \`acdsl doctor\` has more`);
-    if (options.failClosed && event.phase === "before") {
-      moment.objections.push(refusal(failures[0]));
-    }
+    const fatal = failures.find((failure) => refuses(options, failure));
+    if (fatal && event.phase === "before") moment.objections.push(refusal(fatal));
   }
   const { decision } = moment;
   return {
@@ -130,9 +129,7 @@ function unreadable(
   const phases = Object.entries(adapter?.phases ?? {});
   const [name, phase] = phases.find(([name]) => name === options.event) ??
     phases.findLast(([name, phase]) => phase === "before" && /tool|^before$/i.test(name)) ?? [];
-  if (!(options.failClosed ?? failure instanceof TooLarge) || phase !== "before") {
-    return { decision, failures: [failure] };
-  }
+  if (!refuses(options, failure) || phase !== "before") return { decision, failures: [failure] };
   decision.block = refusal(failure);
   return { answer: adapter!.dialect.encode(decision, phase, name!), decision, failures: [failure] };
 }
@@ -140,6 +137,10 @@ function unreadable(
 function spell({ at, message, fix }: AcdslError): string {
   const text = [at && `${formatPlace(at)}: `, message, fix && `. ${fix}`].filter(Boolean).join("");
   return clip(printable(text), 1000);
+}
+
+function refuses({ failClosed }: HookOptions, failure: AcdslError): boolean {
+  return failClosed ?? failure instanceof TooLarge;
 }
 
 function refusal(failure: AcdslError): string {

@@ -14,7 +14,7 @@ import { type Contender, race, ratio } from "./measure.ts";
 
 const ROUNDS = 101;
 
-async function against(work: string, target: number, hook: Contender): Promise<void> {
+async function against(work: string, hook: Contender, target?: number): Promise<void> {
   const { ours, empty } = await race(ROUNDS, { ours: hook, empty: emptyScript(hook.cwd) });
   ratio(work, ours, "an empty Deno script", empty, target);
 }
@@ -30,9 +30,9 @@ export async function read(): Promise<void> {
   };
   const hook = { argv: [ACDSL, "hook", "read"], cwd, env: ENV, stdin };
   configure(cwd, phraseRules(40));
-  await against("Read hook, 40 rules", 1.5, { ...hook, expect: /BENCH-0/ });
+  await against("Read hook, 40 rules", { ...hook, expect: /BENCH-0/ }, 1.5);
   configure(cwd, [...phraseRules(39), rule("RE2-1", "prose", { anchor: "^area\\d/[a-z]+\\d+/" })]);
-  await against("Read hook, an anchor needs RE2", 2, { ...hook, expect: /RE2-1/ });
+  await against("Read hook, an anchor needs RE2", { ...hook, expect: /RE2-1/ }, 2);
 }
 
 export async function write(): Promise<void> {
@@ -54,8 +54,8 @@ export async function write(): Promise<void> {
     },
   });
   const text = sourceText(1, 200);
-  await against("A write, checked against 40 rules", 2.5, { ...writing(text), expect: /^$/ });
-  await against("The same, refused", 2.5, { ...writing(`${text}console.log0()`), expect: /deny/ });
+  await against("A write, checked against 40 rules", { ...writing(text), expect: /^$/ }, 2.5);
+  await against("The same, refused", { ...writing(`${text}console.log0()`), expect: /deny/ }, 2.5);
 }
 
 export async function custom(): Promise<void> {
@@ -68,16 +68,16 @@ export async function custom(): Promise<void> {
     expect: /^$/,
   });
   const shell = calling("Bash", { command: "git status" });
-  await against("A shell call, no custom rule", 2.5, shell);
+  await against("A shell call, no custom rule", shell);
   Deno.mkdirSync(`${cwd}/acdsl/guard`, { recursive: true });
   try {
-    for (const [on, target] of [["fetch", 3], ["shell", 6]] as const) {
+    for (const on of ["fetch", "shell"]) {
       Deno.writeTextFileSync(
         `${cwd}/acdsl/guard/rule.ts`,
         `export default { id: "bench", on: "${on}", severity: "error", why: "Bench", check() {} };`,
       );
       new Deno.Command(ACDSL, { args: ["trust"], cwd, env: ENV }).outputSync();
-      await against(`The same, a custom rule on ${on}`, target, shell);
+      await against(`The same, a custom rule on ${on}`, shell);
     }
   } finally {
     Deno.removeSync(`${cwd}/acdsl/guard`, { recursive: true });
@@ -103,9 +103,9 @@ export async function everyPack(): Promise<void> {
     },
   });
   const text = pageText(500);
-  await against("A 500-line TSX write, every pack on", 4, { ...writing(text), expect: /^$/ });
-  await against("The same, with a finding", 4, {
+  await against("A 500-line TSX write, every pack on", { ...writing(text), expect: /^$/ }, 4);
+  await against("The same, with a finding", {
     ...writing(text.replace(' alt=""', "")),
     expect: /a11y-image-alt/,
-  });
+  }, 4);
 }

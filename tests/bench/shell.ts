@@ -53,8 +53,9 @@ export async function hugeCommands(): Promise<void> {
       filled((at) => `Line ${at} of some notes\n`)
     }END\n${DAMAGE}`,
     "1 MB of arguments": `touch ${filled((at) => `src/file${at}.ts `)}; ${DAMAGE}`,
-    "1 MB of commands": `${filled((at) => `cp src/file${at}.ts out/; `)}${DAMAGE}`,
-    "1 MB of the shortest commands": `${filled(() => "a;")}${DAMAGE}`,
+    "1 MB of `cp` commands, refused": `${filled((at) => `cp src/file${at}.ts out/; `)}${DAMAGE}`,
+    "1 MB of `echo` lines": `${filled((at) => `echo Line ${at} of some notes\n`)}${DAMAGE}`,
+    "1 MB of `ls;`": `${filled(() => "ls;")}${DAMAGE}`,
     "1,000 levels of nesting": `${"echo $(".repeat(1000)}${DAMAGE}${")".repeat(1000)}`,
   };
   for (const [work, command] of Object.entries(commands)) {

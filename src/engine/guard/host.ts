@@ -2,6 +2,7 @@
 
 import type { Call, Host, Memory } from "../../checkers/packs/rule.ts";
 import type { GuardPlan } from "../../config/guard/settings.ts";
+import { memoized } from "../../core/concurrency.ts";
 import type { AcdslError } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { unixLines } from "../../core/text.ts";
@@ -44,18 +45,18 @@ export const readText: (path: string) => string | undefined = lookingAt((path) =
 /** The part that only looks at files, which is all that a custom rule gets. */
 export function fileHost(): Pick<Host, "kindOf" | "read" | "realPath" | "expand" | "workTreeOf"> {
   const disk = new DiskView();
-  const workTrees = new Map<string, string | undefined>();
+  const workTreeOf = memoized(findWorkTree);
   return {
     kindOf: lookingAt<"file" | "folder" | undefined>((path) => {
       const info = disk.stat(path);
       return info && (info.isDirectory ? "folder" : "file");
     }, nothing),
-    read: readText,
+    read: memoized(readText),
     realPath: lookingAt((path) => disk.realPath(path), (path) => path),
-    expand: lookingAt((pattern) => expandGlob(pattern, MOST_MATCHES), () => []),
+    expand: memoized(lookingAt((pattern) => expandGlob(pattern, MOST_MATCHES), () => [])),
     workTreeOf: lookingAt((path) => {
       const folder = ancestors(disk.realPath(path)).find((one) => disk.stat(one)?.isDirectory)!;
-      return workTrees.getOrInsertComputed(folder, findWorkTree);
+      return workTreeOf(folder);
     }, nothing),
   };
 }
@@ -78,12 +79,14 @@ export function createHost(
   fail: (error: AcdslError) => void,
 ): Host {
   const cwd = places.root ?? places.cwd;
+  const answers = new Map<string, Promise<string | undefined>>();
   return {
     ...fileHosts.getOrInsertComputed(plan, fileHost),
-    async git(folder, args) {
-      const { askGit } = await import("../../host/git.ts");
-      return stat(folder)?.isDirectory ? await askGit(folder, args) : undefined;
-    },
+    git: (folder, args) =>
+      answers.getOrInsertComputed([folder, ...args].join("\0"), async () => {
+        const { askGit } = await import("../../host/git.ts");
+        return stat(folder)?.isDirectory ? await askGit(folder, args) : undefined;
+      }),
     hookFiles: async (roots) => (await import("../../agents/hook_files.ts")).hookFiles(roots),
     feeds: async () => (await import("../feeds/lookup.ts")).openFeeds(places.state, plan, fail),
     variable,

@@ -1,4 +1,6 @@
+import { TooLarge } from "../../core/error.ts";
 import type { Event } from "../../core/event.ts";
+import { formatBytes, LIMITS } from "../../core/limits.ts";
 import { resolve } from "../../host/paths.ts";
 import { findWorkTree } from "../../host/root.ts";
 import { type FileChange, filesChanged } from "../../match/shell/changes.ts";
@@ -11,7 +13,7 @@ export interface Script extends Understanding {
   shown: FileShown[];
 }
 
-const understood = new WeakMap<Event, Script>();
+const understood = new WeakMap<Event, Script | TooLarge>();
 
 export function hasTests(event: Event): boolean {
   return scriptOf(event).operations.some(runsTests);
@@ -19,26 +21,35 @@ export function hasTests(event: Event): boolean {
 
 /** An event's shell commands, understood once. */
 export function scriptOf(event: Event): Script {
-  let script = understood.get(event);
-  if (script) return script;
-  const parts = event.actions.filter((action) => action.kind === "shell").map((action) => {
-    const cwd = resolve(event.cwd, action.cwd ?? ".");
+  const script = understood.getOrInsertComputed(event, understandAll);
+  if (script instanceof TooLarge) throw script;
+  return script;
+}
+
+/** Agents run the tool when its hook times out, so a call that could take that long is refused. */
+function understandAll(event: Event): Script | TooLarge {
+  const calls = event.actions.filter((action) => action.kind === "shell");
+  if (calls.reduce((sum, { command }) => sum + command.length, 0) > LIMITS.commandLength) {
+    return tooLarge(`is longer than ${formatBytes(LIMITS.commandLength)}`);
+  }
+  const parts = calls.map(({ command, language, cwd: folder = "." }) => {
+    const cwd = resolve(event.cwd, folder);
     const repository = findWorkTree(cwd);
-    return understand(action.command, {
-      cwd,
-      repository,
-      home: Deno.env.get("HOME"),
-      language: action.language,
-    });
+    return understand(command, { cwd, repository, home: Deno.env.get("HOME"), language });
   });
   const operations = parts.flatMap((part) => part.operations);
-  const unmodelled = parts.flatMap((part) => part.unmodelled);
-  script = {
+  const changing = operations.filter(({ effect }) => effect === "state-changing");
+  if (changing.length > LIMITS.changingCommands) {
+    return tooLarge(`has more than ${LIMITS.changingCommands} commands that may change something`);
+  }
+  return {
     operations,
-    unmodelled,
+    unmodelled: parts.flatMap((part) => part.unmodelled),
     changes: filesChanged(operations),
     shown: filesShown(operations),
   };
-  understood.set(event, script);
-  return script;
+}
+
+function tooLarge(how: string): TooLarge {
+  return new TooLarge(`The shell call ${how}`, { fix: "Split it into several calls" });
 }

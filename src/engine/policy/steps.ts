@@ -16,6 +16,8 @@ import { fileHost, resolveLinks, variable } from "../guard/host.ts";
 import { scriptOf } from "../moments/scripts.ts";
 import type { Step } from "./outcome.ts";
 
+type Disk = ReturnType<typeof fileHost>;
+
 /** `candidates` gives the absolute paths that matter, of which `find` may find some. */
 export async function shellSteps(
   event: Event,
@@ -39,9 +41,9 @@ export async function shellSteps(
           ? { location, kind: "copy", source: resolveLinks(source) }
           : { location, kind: "unknown" };
       }),
-      restores(operation),
-      modeChanges(operation),
-      await deletionsByFind(operation, candidates),
+      restores(operation, host),
+      modeChanges(operation, host),
+      await deletionsByFind(operation, host, candidates),
     );
   }
   return steps.flat();
@@ -54,15 +56,15 @@ function shownBlob({ program, subcommand, operands, cwd }: Operation): string | 
   return shows && cwd && name?.known && /^[^\n]*:[^\n]+$/.test(name.text) ? name.text : undefined;
 }
 
-function locationsOf(words: Word[], operation: Operation): string[] {
+function locationsOf(words: Word[], operation: Operation, host: Disk): string[] {
   return words.flatMap((word) => {
     const path = pathOf(word, operation);
-    return !path ? [] : word.glob ? fileHost().expand(path) : [path];
+    return !path ? [] : word.glob ? host.expand(path) : [path];
   }).map((path) => resolve(resolveLinks(dirname(path)), basename(path)));
 }
 
 /** With no commit named, git only takes edits back. */
-function restores(operation: Operation): Step[] {
+function restores(operation: Operation, host: Disk): Step[] {
   const { program, subcommand, operands, separator } = operation;
   if (program !== "git") return [];
   const [revision, ...paths] = subcommand === "checkout" && separator !== 0
@@ -73,15 +75,15 @@ function restores(operation: Operation): Step[] {
   const isIndexOnly = hasFlag(operation, "-S", "--staged") &&
     !hasFlag(operation, "-W", "--worktree");
   if (!revision?.known || isIndexOnly) return [];
-  return locationsOf(paths as Word[], operation)
+  return locationsOf(paths as Word[], operation, host)
     .map((location) => ({ location, kind: "restore", revision: revision.text }));
 }
 
-function modeChanges(operation: Operation): Step[] {
+function modeChanges(operation: Operation, host: Disk): Step[] {
   if (operation.program !== "chmod") return [];
   const mode = operation.args.map(({ text }) => modeBy(text)).find(Boolean);
   if (!mode) return [];
-  return locationsOf(operation.operands, operation)
+  return locationsOf(operation.operands, operation, host)
     .map((location) => ({ location: resolveLinks(location), kind: "mode", mode }));
 }
 
@@ -94,6 +96,7 @@ function modeBy(word: string): Mode | undefined {
 
 async function deletionsByFind(
   operation: Operation,
+  host: Disk,
   candidates: (cwd: string) => Promise<string[]>,
 ): Promise<Step[]> {
   const { program, operands, cwd } = operation;
@@ -103,8 +106,6 @@ async function deletionsByFind(
   if (searches.length === 0 || !cwd) return [];
   const { finds } = await import("../../checkers/packs/universal/safety/guarded_files.ts");
   return (await candidates(cwd))
-    .filter((path) =>
-      searches.some((one) => finds(one, path)) && fileHost().kindOf(path) === "file"
-    )
+    .filter((path) => searches.some((one) => finds(one, path)) && host.kindOf(path) === "file")
     .map((location) => ({ location, kind: "delete" }));
 }

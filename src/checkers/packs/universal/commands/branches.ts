@@ -12,8 +12,6 @@ export class Branches {
   /** By work tree, the branches that the line has moved to, latest last. */
   readonly #moves = new Map<string, Position[]>();
 
-  readonly #answers = new Map<string, Promise<string | undefined>>();
-
   constructor(host: Host) {
     this.#host = host;
   }
@@ -36,7 +34,8 @@ export class Branches {
   /** Where the configuration sends a push that names no branch, which may be another name. */
   async pushed(operation: Operation): Promise<string | undefined> {
     const top = this.#positionOf(operation) === null ? this.#topOf(operation) : undefined;
-    const tracking = top && await this.#ask(top, "rev-parse", "--symbolic-full-name", "@{push}");
+    const tracking = top &&
+      await this.#host.git(top, ["rev-parse", "--symbolic-full-name", "@{push}"]);
     return tracking?.replace(/^refs\/remotes\/[^/]+\//, "") || this.current(operation);
   }
 
@@ -90,23 +89,13 @@ export class Branches {
     return elsewhere || cwd === undefined ? undefined : this.#host.workTreeOf(cwd);
   }
 
-  #symbolic(operation: Operation, ref: string): Promise<string | undefined> | undefined {
+  async #symbolic(operation: Operation, ref: string): Promise<string | undefined> {
     const top = this.#topOf(operation);
-    return top === undefined ? undefined : this.#once(`${top} ${ref}`, async () => {
-      // A linked worktree has no such folder, and with reftables it holds only placeholders.
-      const hasFiles = this.#host.kindOf(`${top}/.git/refs/heads`) === "folder";
-      return hasFiles
-        ? /^ref: (.+)/.exec(this.#host.read(`${top}/.git/${ref}`) ?? "")?.[1]
-        : await this.#host.git(top, ["symbolic-ref", "--quiet", ref]);
-    });
-  }
-
-  #ask(top: string, ...args: string[]): Promise<string | undefined> {
-    return this.#once(`${top} ${args}`, () => this.#host.git(top, args));
-  }
-
-  #once(question: string, answer: () => Promise<string | undefined>): Promise<string | undefined> {
-    if (!this.#answers.has(question)) this.#answers.set(question, answer());
-    return this.#answers.get(question)!;
+    if (top === undefined) return undefined;
+    // A linked worktree has no such folder, and with reftables it holds only placeholders.
+    const hasFiles = this.#host.kindOf(`${top}/.git/refs/heads`) === "folder";
+    return hasFiles
+      ? /^ref: (.+)/.exec(this.#host.read(`${top}/.git/${ref}`) ?? "")?.[1]
+      : await this.#host.git(top, ["symbolic-ref", "--quiet", ref]);
   }
 }
