@@ -53,12 +53,11 @@ Deno.test("verify needs both the token and a live marker, and a killed dispatch 
   expectRun(await repo.acdsl("dispatch", "verify", "one.md"), 0, /is prepared/);
   expectRun(await repo.acdsl("dispatch", "verify", "none.md"), 1, /no usable dispatch-id/);
 
-  const killed = await dispatch(
-    repo,
-    brief("c2"),
-    '"$ACDSL" dispatch verify c2; kill -KILL $PPID',
-    { ACDSL },
-  );
+  const script =
+    '"$ACDSL" dispatch verify c2; touch ~/ready; while [ -e ~/ready ]; do sleep 0.01; done';
+  const args = ["dispatch", "two.md", "--", "sh", "-c", script];
+  repo.write({ "two.md": brief("c2") });
+  const killed = await repo.interrupted("SIGKILL", args, { env: { ACDSL } });
   assert.match(killed.stdout, /c2 is running/);
   assert.deepEqual(await states(repo), ["c1 prepared", "c2 dead"]);
   expectRun(await repo.acdsl("dispatch", "verify", "c2"), 1, /is dead/);

@@ -170,11 +170,11 @@ Deno.test("a run that is interrupted leaves no file behind", async () => {
   using repo = new Sandbox({
     "a.js": "start();\n",
     "eslint.config.js": "export default [];\n",
-    // Finds the project clean, and interrupts its caller when it is handed a fixture.
+    // Finds the project clean, and hangs when it is handed a fixture.
     "node_modules/.bin/eslint":
-      '#!/bin/sh\ncase "$*" in *--stdin*) kill -INT $PPID; sleep 20 ;; esac\necho "[]"\n',
+      '#!/bin/sh\ncase "$*" in *--stdin*) touch ~/ready; sleep 20 ;; esac\necho "[]"\n',
   });
-  expectRun(await repo.acdsl("init"), 130);
+  assert.equal((await repo.interrupted("SIGINT", ["init"])).code, 130);
   assert.deepEqual(contents(repo), []);
 });
 

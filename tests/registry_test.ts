@@ -1,5 +1,5 @@
 import { assert } from "./support/assert.ts";
-import { ACDSL, config, expectRun, rule, Sandbox } from "./support/sandbox.ts";
+import { config, expectRun, rule, Sandbox } from "./support/sandbox.ts";
 
 /** A repository with one rule over its .txt files, whose verifier is this shell script. */
 function withScript(script, entry = {}, fields = {}) {
@@ -69,8 +69,8 @@ Deno.test("no child outlives its verifier, whether that times out, ends or is in
   assert.deepEqual(await repo.findings(), []);
   assert.ok(!isRunning(repo.read("../pid").trim()));
 
-  repo.write({ "verify.sh": `#!/bin/sh\n${orphan}; kill -TERM $PPID; wait` });
-  assert.equal((await repo.run(ACDSL, ["check"])).code, 143);
+  repo.write({ "verify.sh": `#!/bin/sh\n${orphan}; touch ~/ready; wait` });
+  assert.equal((await repo.interrupted("SIGTERM", ["check"])).code, 143);
   assert.ok(!isRunning(repo.read("../pid").trim()));
 });
 

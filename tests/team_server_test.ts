@@ -13,6 +13,7 @@ import { administer, freshPostgres, POSTGRES } from "./support/postgres.ts";
 import { expectRun } from "./support/sandbox.ts";
 import { randomFrom } from "./support/simulation.ts";
 import { event, MACHINE, onEach, startTeamServer, TeamServer } from "./support/team_server.ts";
+import { until } from "./support/until.ts";
 
 const daysAgo = (days) => new Date(Date.now() - days * DAY_MS).toISOString();
 const block = (rule = "no-rm", fields = {}) =>
@@ -23,13 +24,6 @@ const arm = (rule, projected, trials, red, fields = {}) =>
     ...{ rule, projected, trials, redTrials: red, deliveredTrials: trials, deliveredRed: red },
     ...{ tokens: 10, repository: "shop", ...fields },
   });
-
-async function until(holds) {
-  for (let tries = 0; !await holds(); tries++) {
-    assert.ok(tries < 1000, `never came true: ${holds}`);
-    await sleep(10);
-  }
-}
 
 /** Sends a request's head, and leaves its body to the test. */
 async function begin(server, line, fields) {

@@ -2,6 +2,7 @@
 
 import { dirname, resolve } from "node:path";
 import { assert } from "./assert.ts";
+import { until } from "./until.ts";
 
 export const PROJECT = resolve(import.meta.dirname, "../..");
 export const BUNDLE = `${PROJECT}/dist/out/acdsl`;
@@ -124,6 +125,16 @@ export class Sandbox {
   acdsl(...args) {
     const options = typeof args.at(-1) === "object" ? args.pop() : {};
     return this.run(ACDSL, args, options);
+  }
+
+  /** Runs the built program, and signals it once something has made the file `ready` in HOME. */
+  async interrupted(signal, args, options) {
+    const child = this.spawn(ACDSL, args, options);
+    await until(() => this.exists(`${this.home}/ready`));
+    child.kill(signal);
+    Deno.removeSync(`${this.home}/ready`);
+    const { code, stdout } = await child.output();
+    return { code, stdout: decoder.decode(stdout) };
   }
 
   /** The findings of `check`, each as "file:line ID". It must have checked everything. */
