@@ -33,7 +33,8 @@ start() {
 }
 
 # Deno caches only the functions that V8 compiled up front. The rest it would compile on every call.
-eager=--v8-flags=--no-lazy
+# With 8 MB for young objects, most hooks end before the first garbage collection.
+eager=--v8-flags=--no-lazy,--min-semi-space-size=8
 
 case "$* " in
   *" -h "* | *" -help "* | *" --help "*) ;;

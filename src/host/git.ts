@@ -96,11 +96,15 @@ export function resolveCommit(root: string, ref: string): Promise<string | undef
 
 /** Those of the paths that an ignore rule keeps out of the universe. They need not exist. */
 export async function ignoredAmong(root: string, paths: string[]): Promise<Set<string>> {
-  if (paths.length === 0) return new Set();
-  // This command refuses literal pathspecs, and "./" keeps a leading colon from being magic.
-  const { stdout } = await start(root, ["check-ignore", "-z", "--stdin"], {
-    stdin: paths.map((path) => `./${path}\0`).join(""),
-    variables: { GIT_LITERAL_PATHSPECS: "0" },
-  });
-  return new Set(stdout.split("\0").map((path) => path.slice(2)));
+  const ask = async (paths: string[], ...flags: string[]): Promise<string[]> => {
+    if (paths.length === 0) return [];
+    // This command refuses literal pathspecs, and "./" keeps a leading colon from being magic.
+    const { stdout } = await start(root, ["check-ignore", "-z", "--stdin", ...flags], {
+      stdin: paths.map((path) => `./${path}\0`).join(""),
+      variables: { GIT_LITERAL_PATHSPECS: "0" },
+    });
+    return stdout.split("\0").slice(0, -1).map((path) => path.slice(2));
+  };
+  // A tracked file is never ignored, but reading a large index costs more than a second question.
+  return new Set(await ask(await ask(paths, "--no-index")));
 }

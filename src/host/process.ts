@@ -1,8 +1,10 @@
 // Every child process starts here, and never through a shell.
 
+import { once } from "../core/concurrency.ts";
 import { AcdslError, messageOf } from "../core/error.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { concat, decode, encode } from "../core/text.ts";
+import { isExecutable } from "./files.ts";
 import { isAbsolute } from "./paths.ts";
 import { locateProgram, ownRuntime, type Program, PROGRAMS } from "./programs.ts";
 
@@ -145,38 +147,53 @@ async function run(
 
   if (failure) throw failure;
   if (signal) throw new AcdslError(`${name} was ended by ${signal}`);
+  if (ownGroup && (code === 126 || code === 127) && stderr.startsWith("setsid: ")) {
+    throw code === 127 ? notFound(name, "its argv in the registry") : notExecutable(name);
+  }
   return { code, stdout, stderr };
 }
 
+/** To detach a child, Deno copies our whole address space, which costs 6 ms in a large repository. */
+const setsid = once(() => ["/usr/bin/setsid"].find(isExecutable));
+
 function spawn(
   name: string,
-  [program, ...args]: string[],
+  argv: string[],
   { cwd, env, variables, stdin }: RunOptions,
   mode: "piped" | "own group" | "attached",
 ): Deno.ChildProcess {
+  const leader = mode === "own group" && setsid();
+  const [program, ...args] = leader ? [leader, "--", ...argv] : argv;
   try {
     return new Deno.Command(program, {
       args,
       cwd,
       env: { ...env, ...variables },
       clearEnv: env !== undefined,
-      detached: mode === "own group",
+      detached: mode === "own group" && !leader,
       stdin: stdin !== undefined ? "piped" : mode === "attached" ? "inherit" : "null",
       stdout: mode === "attached" ? "inherit" : "piped",
       stderr: mode === "attached" ? "inherit" : "piped",
     }).spawn();
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) {
-      throw new AcdslError(`The program "${name}" was not found`, {
-        fix: `Install it, or correct ${
-          mode === "attached" ? "its name" : "its argv in the registry"
-        }. For a script, check its #! line`,
-      });
+      throw notFound(name, mode === "attached" ? "its name" : "its argv in the registry");
     }
-    throw new AcdslError(`Cannot start "${name}": ${messageOf(error)}`, {
-      fix: error instanceof Deno.errors.PermissionDenied ? `Run: chmod +x ${name}` : undefined,
-    });
+    if (error instanceof Deno.errors.PermissionDenied) throw notExecutable(name);
+    throw new AcdslError(`Cannot start "${name}": ${messageOf(error)}`);
   }
+}
+
+function notFound(name: string, where: string): AcdslError {
+  return new AcdslError(`The program "${name}" was not found`, {
+    fix: `Install it, or correct ${where}. For a script, check its #! line`,
+  });
+}
+
+function notExecutable(name: string): AcdslError {
+  return new AcdslError(`Cannot start "${name}": it is not executable`, {
+    fix: `Run: chmod +x ${name}`,
+  });
 }
 
 function feed(child: Deno.ChildProcess, text: string): void {
@@ -235,7 +252,11 @@ export function atExit(cleanUp: () => void): () => void {
 
 /** A group of its own no longer hears the terminal, so we pass on the signals that end us. */
 function superviseGroup(child: Deno.ChildProcess): () => void {
-  const kill = (): void => ignoreGone(() => Deno.kill(WINDOWS ? child.pid : -child.pid, "SIGKILL"));
+  const kill = (): void => {
+    // The child comes first: it may not have its group yet, and must not go on to start one.
+    ignoreGone(() => child.kill("SIGKILL"));
+    if (!WINDOWS) ignoreGone(() => Deno.kill(-child.pid, "SIGKILL"));
+  };
   const release = atExit(kill);
   return () => {
     kill();

@@ -1,5 +1,7 @@
 // Reads the literal text out of an RE2 pattern, so that most questions need no regex engine.
 
+import { memoized } from "../core/concurrency.ts";
+
 /** Literal parts in order, with anything at all between them. */
 export interface Shape {
   parts: string[];
@@ -26,7 +28,7 @@ const DEEPEST_GROUP = 50;
 class Unsupported extends Error {}
 
 /** `source` must be valid RE2. Syntax that is not modelled here gives a shape that fits anything. */
-export function outline(source: string): Outline {
+export const outline: (source: string) => Outline = memoized((source) => {
   const ignoreCase = source.startsWith("(?i)");
   try {
     const parser = new Parser(ignoreCase ? source.slice(4) : source);
@@ -36,7 +38,7 @@ export function outline(source: string): Outline {
     if (!(error instanceof Unsupported)) throw error;
     return { shapes: [{ parts: [""], start: false, end: false }], exact: false, ignoreCase };
   }
-}
+});
 
 class Parser {
   exact = true;

@@ -9,10 +9,11 @@ import { printable } from "../core/text.ts";
 import { refusalOfNew } from "../engine/policy/new_rules.ts";
 import { openWorkspace } from "../engine/workspace.ts";
 import { listFiles, listFolder, lstat, writeAtomically } from "../host/files.ts";
+import { ignoredAmong } from "../host/git.ts";
 import { basename, dirname, within } from "../host/paths.ts";
 import type { Tree } from "../host/tree.ts";
 import { Anchor } from "../match/anchor.ts";
-import { ignoredAmong, requireRealFolder } from "../starter/init.ts";
+import { requireRealFolder } from "../starter/init.ts";
 import { endedLike, readForEdit } from "./disk.ts";
 import { shortHash } from "./marks.ts";
 import { type Reading, readSource } from "./reading.ts";
@@ -103,7 +104,7 @@ export async function importRules(root: string, options: ImportOptions): Promise
   return {
     files,
     written,
-    ignored: await ignoredAmong(root, written),
+    ignored: [...await ignoredAmong(root, written)],
     sourceless: options.paths.length > 0 ? [] : earlier.filter((rule) => !sourced.has(rule)),
     savings: savingsOf(moved, imported, [...byId.values()], tree.files),
     refusal: await refusalOfNew(root, [...sourced.difference(new Set(plan.rules))]),

@@ -85,7 +85,7 @@ function* aboutNames(source: Source, { manifest }: Target, name: string): Genera
 }
 
 async function aboutIgnored(root: string, paths: string[]): Promise<string[]> {
-  const ignored = [...await ignoredAmong(root, paths)].filter(Boolean);
+  const ignored = [...await ignoredAmong(root, paths)];
   if (ignored.length === 0) return [];
   return [
     `the target's git ignores ${

@@ -13,7 +13,7 @@ import { writeBaseline } from "../engine/baseline_file.ts";
 import type { Progress } from "../engine/scanner.ts";
 import { openWorkspace } from "../engine/workspace.ts";
 import { lstat, writeAtomically } from "../host/files.ts";
-import { askGit } from "../host/git.ts";
+import { ignoredAmong } from "../host/git.ts";
 import { atExit } from "../host/process.ts";
 import { removeFixtures } from "./examples.ts";
 import { takenIds } from "./ids.ts";
@@ -61,7 +61,7 @@ export async function init(root: string, progress?: Progress): Promise<Initializ
     keep();
   }
   create(REGISTRY_FILE, "{}\n");
-  return { written: written.sort(), trials, ignored: await ignoredAmong(root, written) };
+  return { written: written.sort(), trials, ignored: [...await ignoredAmong(root, written)] };
 }
 
 /** Git does not look through a symlink, so rules behind one would never load. */
@@ -70,14 +70,4 @@ export function requireRealFolder(root: string, folder: string): void {
   throw new AcdslError(`${folder} is a file or a symlink, where acdsl needs a folder`, {
     fix: "Move it aside, then run the command again",
   });
-}
-
-export async function ignoredAmong(root: string, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const flags = ["--others", "--ignored", "--exclude-standard", "--directory"];
-  const listed = await askGit(root, ["ls-files", ...flags, "--", CONFIG_FOLDER]);
-  const ignored = listed?.split("\n").filter(Boolean) ?? [];
-  return paths.filter((path) =>
-    ignored.some((other) => path.startsWith(other) || other.startsWith(path))
-  );
 }

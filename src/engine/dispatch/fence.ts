@@ -97,9 +97,7 @@ async function breachOf(
   const path = within(resolve(home, within(ownTop, root)!), location);
   if (!scope || (path !== undefined && isInScope(scope, path))) return;
   const fromTop = within(home, location)!;
-  if (byShell && (await ignoredAmong(home, [fromTop, `${fromTop}/`])).values().some(Boolean)) {
-    return;
-  }
+  if (byShell && (await ignoredAmong(home, [fromTop, `${fromTop}/`])).size > 0) return;
   return `${path ?? location} is outside your scope-allowlist: ${scope.join(", ")}`;
 }
 

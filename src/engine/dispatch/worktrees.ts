@@ -84,8 +84,7 @@ async function unsavedIn(top: string, scope: string[]): Promise<string | undefin
   const asked = scope.flatMap((item) =>
     stat(item) ? item : expandGlob(item, MOST_MATCHES).filter((path) => stat(path)?.isFile)
   );
-  const [ignored] = [...await ignoredAmong(top, asked.flatMap((path) => within(top, path) || []))]
-    .filter(Boolean);
+  const [ignored] = await ignoredAmong(top, asked.flatMap((path) => within(top, path) || []));
   if (ignored) return `${top}/${ignored} is in its scope, and git ignores it`;
 
   // A lower-case tag is assume-unchanged, and S is skip-worktree.
