@@ -11,6 +11,7 @@ import { repositoryOf } from "../../host/repository.ts";
 import { findWorkTree } from "../../host/root.ts";
 import { findDispatch } from "../../ledger/dispatches.ts";
 import { redact } from "../../match/secrets.ts";
+import { paceOf } from "../moments/budget.ts";
 import type { Moment } from "../moments/moment.ts";
 import { writtenPaths } from "../moments/writes.ts";
 import { LAUNCHES } from "./whose.ts";
@@ -42,9 +43,12 @@ export async function enforceFences(moment: Moment, id?: string): Promise<void> 
   const groups: Fence[][] = [dispatch ? [{ ...dispatch, top }] : [], launches].filter((fences) =>
     fences.length > 0
   );
+  if (groups.length === 0) return;
 
   const problems = new Set<string>();
-  for (const target of groups.length > 0 ? await targetsOf(event) : []) {
+  const pace = await paceOf(event);
+  for (const target of await targetsOf(event)) {
+    pace?.();
     for (const fences of groups) {
       const breaches = await Promise.all(fences.map((fence) => breachOf(fence, target)));
       if (breaches.every(Boolean)) problems.add(clip(printable(redact(breaches.at(-1)!)), 600));
@@ -70,12 +74,13 @@ async function targetsOf(event: Event): Promise<Target[]> {
     byShell: false,
   }));
   if (!event.actions.some(({ kind }) => kind === "shell")) return targets;
-  const { changes } = (await import("../moments/scripts.ts")).scriptOf(event);
-  const locations = changes.flatMap(({ path, glob, kind, source }) =>
-    (glob ? expandGlob(path, 1000) : [path])
+  const { changes, pace } = (await import("../moments/scripts.ts")).scriptOf(event);
+  const locations = changes.flatMap(({ path, glob, kind, source }) => {
+    pace();
+    return (glob ? expandGlob(path, 1000) : [path])
       .map((one) => source && stat(one)?.isDirectory ? `${one}/${basename(source)}` : one)
-      .map(kind === "delete" ? itself : realPath)
-  );
+      .map(kind === "delete" ? itself : realPath);
+  });
   return targets.concat([...new Set(locations)].map((location) => ({ location, byShell: true })));
 }
 

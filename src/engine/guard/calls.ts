@@ -4,9 +4,10 @@ import type { Call, PlainCommand, Trigger } from "../../checkers/packs/rule.ts";
 import type { Action, Event } from "../../core/event.ts";
 import { resolve } from "../../host/paths.ts";
 import type { Operation } from "../../match/shell/operation.ts";
+import type { Pace } from "../moments/budget.ts";
 
 /** The facts of a call, which are the same for every rule. */
-export type Facts = Omit<Call, "trigger" | "options" | "host" | "memory">;
+export type Facts = Omit<Call, "trigger" | "options" | "host" | "memory"> & { pace?: Pace };
 
 const BEFORE: Record<Action["kind"], Trigger> = {
   shell: "shell",
@@ -50,9 +51,10 @@ export async function factsOf(
   };
 
   if (all("shell").length > 0) {
-    const { operations, unmodelled, changes, shown } = (await import("../moments/scripts.ts"))
+    const { operations, unmodelled, changes, shown, pace } = (await import("../moments/scripts.ts"))
       .scriptOf(event);
     Object.assign(facts, { operations, commands: operations.map(plainly), unmodelled, changes });
+    facts.pace = pace;
     facts.reads = facts.reads.concat(shown.map(({ path }) => path));
     if (phase === "before" && changes.some(({ text }) => text)) {
       facts.files = (await import("./files.ts")).filesSpelledOut(places.root, changes);

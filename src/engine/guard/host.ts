@@ -1,6 +1,6 @@
 // The I/O that guard rules get.
 
-import type { Call, Host, Memory } from "../../checkers/packs/rule.ts";
+import type { Host, Memory } from "../../checkers/packs/rule.ts";
 import type { GuardPlan } from "../../config/guard/settings.ts";
 import { memoized } from "../../core/concurrency.ts";
 import type { AcdslError } from "../../core/error.ts";
@@ -14,6 +14,8 @@ import { findWorkTree } from "../../host/root.ts";
 import { readSource } from "../../host/source.ts";
 import { safeName } from "../../host/state.ts";
 import type { Session } from "../../ledger/session.ts";
+import type { Pace } from "../moments/budget.ts";
+import type { Facts } from "./calls.ts";
 
 const MOST_MATCHES = 2000;
 
@@ -21,8 +23,10 @@ const MOST_MATCHES = 2000;
 function lookingAt<T>(
   look: (path: string) => T,
   otherwise: (path: string) => T,
+  pace?: Pace,
 ): (path: string) => T {
   return (path) => {
+    pace?.();
     try {
       return path.length > LIMITS.pathLength ? otherwise(path) : look(path);
     } catch {
@@ -43,18 +47,21 @@ export const readText: (path: string) => string | undefined = lookingAt((path) =
 }, nothing);
 
 /** The part that only looks at files, which is all that a custom rule gets. */
-export function fileHost(): Pick<Host, "kindOf" | "read" | "realPath" | "expand" | "workTreeOf"> {
+export function fileHost(
+  pace?: Pace,
+): Pick<Host, "kindOf" | "read" | "realPath" | "expand" | "workTreeOf"> {
   const disk = new DiskView();
   const workTreeOf = memoized(findWorkTree);
+  const paced: typeof lookingAt = (look, otherwise) => lookingAt(look, otherwise, pace);
   return {
-    kindOf: lookingAt<"file" | "folder" | undefined>((path) => {
+    kindOf: paced<"file" | "folder" | undefined>((path) => {
       const info = disk.stat(path);
       return info && (info.isDirectory ? "folder" : "file");
     }, nothing),
-    read: memoized(readText),
-    realPath: lookingAt((path) => disk.realPath(path), (path) => path),
-    expand: memoized(lookingAt((pattern) => expandGlob(pattern, MOST_MATCHES), () => [])),
-    workTreeOf: lookingAt((path) => {
+    read: memoized(paced(readText, nothing)),
+    realPath: paced((path) => disk.realPath(path), (path) => path),
+    expand: memoized(paced((pattern) => expandGlob(pattern, MOST_MATCHES), () => [])),
+    workTreeOf: paced((path) => {
       const folder = ancestors(disk.realPath(path)).find((one) => disk.stat(one)?.isDirectory)!;
       return workTreeOf(folder);
     }, nothing),
@@ -74,16 +81,17 @@ export function variable(name: string): string | undefined {
  */
 export function createHost(
   plan: GuardPlan,
-  places: Pick<Call, "root" | "cwd" | "state">,
+  { pace, ...places }: Pick<Facts, "root" | "cwd" | "state" | "pace">,
   advises: boolean,
   fail: (error: AcdslError) => void,
 ): Host {
   const cwd = places.root ?? places.cwd;
   const answers = new Map<string, Promise<string | undefined>>();
   return {
-    ...fileHosts.getOrInsertComputed(plan, fileHost),
+    ...fileHosts.getOrInsertComputed(plan, () => fileHost(pace)),
     git: (folder, args) =>
       answers.getOrInsertComputed([folder, ...args].join("\0"), async () => {
+        pace?.();
         const { askGit } = await import("../../host/git.ts");
         return stat(folder)?.isDirectory ? await askGit(folder, args) : undefined;
       }),

@@ -3,7 +3,7 @@
 import { loadRules, type PackRule, triggersOf } from "../../checkers/packs/packs.ts";
 import type { ChangedFile, Objection, Trigger } from "../../checkers/packs/rule.ts";
 import type { GuardPlan, RuleSettings } from "../../config/guard/settings.ts";
-import { AcdslError, messageOf, toAcdslError } from "../../core/error.ts";
+import { AcdslError, messageOf, toAcdslError, TooLarge } from "../../core/error.ts";
 import type { Finding } from "../../core/finding.ts";
 import { clip } from "../../core/text.ts";
 import { feedKinds } from "../../host/feed_files.ts";
@@ -103,8 +103,9 @@ export async function runRule(
     }
     const advises = !settings.required && settings.severityOf(rule.severity) !== "error";
     const host = createHost(plan, facts, advises, (error) => failure ??= error);
+    const { pace: _, ...known } = facts;
     const call = {
-      ...facts,
+      ...known,
       files,
       trigger,
       options: settings.options,
@@ -124,7 +125,7 @@ export async function runRule(
       }
     }
   } catch (error) {
-    failure = new AcdslError(
+    failure = error instanceof TooLarge ? error : new AcdslError(
       `The rule ${rule.id} crashed: ${clip(redact(messageOf(error)), 300)}`,
       rule.source
         ? { at: toAcdslError(error).at ?? { file: rule.source }, fix: toAcdslError(error).fix }

@@ -4,14 +4,20 @@ import { formatBytes, LIMITS } from "../../core/limits.ts";
 import { resolve } from "../../host/paths.ts";
 import { findWorkTree } from "../../host/root.ts";
 import { type FileChange, filesChanged } from "../../match/shell/changes.ts";
+import type { Operation } from "../../match/shell/operation.ts";
 import { type FileShown, filesShown } from "../../match/shell/reads.ts";
 import { runsTests } from "../../match/shell/test_runs.ts";
 import { understand, type Understanding } from "../../match/shell/understand.ts";
+import { deadlineIn, LOOKING_MS, type Pace } from "./budget.ts";
 
 export interface Script extends Understanding {
   changes: FileChange[];
   shown: FileShown[];
+  pace: Pace;
 }
+
+/** A call with no more arguments than this is never refused because the machine is slow. */
+const FEW_ARGUMENTS = 50;
 
 const understood = new WeakMap<Event, Script | TooLarge>();
 
@@ -47,6 +53,16 @@ function understandAll(event: Event): Script | TooLarge {
     unmodelled: parts.flatMap((part) => part.unmodelled),
     changes: filesChanged(operations),
     shown: filesShown(operations),
+    pace: paceFor(operations),
+  };
+}
+
+function paceFor(operations: Operation[]): Pace {
+  const count = operations.reduce((sum, one) => sum + one.args.length + one.redirections.length, 0);
+  const deadline = count > FEW_ARGUMENTS ? deadlineIn(LOOKING_MS) : Infinity;
+  return () => {
+    if (performance.now() < deadline) return;
+    throw tooLarge(`names more files than can be looked up in ${LOOKING_MS / 1000} s`);
   };
 }
 

@@ -4,21 +4,25 @@ import { decode } from "../../core/text.ts";
 import { realPath } from "../../host/files.ts";
 import { basename, dirname, resolve } from "../../host/paths.ts";
 import { findRoot, findWorkTree } from "../../host/root.ts";
+import { paceOf } from "../moments/budget.ts";
 import type { Moment } from "../moments/moment.ts";
 import type { Step } from "./outcome.ts";
 import { isWatched, watchedIn } from "./watched.ts";
 
 export async function applyPolicy(moment: Moment): Promise<void> {
   const steps = await stepsOf(moment);
+  const pace = await paceOf(moment.event);
   const suspects: string[] = [];
   for (const step of steps) {
+    pace?.();
     const { location, kind } = step;
     const isWholeTree = kind === "restore" && location === findWorkTree(location);
     if (isWholeTree || await isWatched(moment, location) || mayDeclareRule(step)) {
       suspects.push(isWholeTree ? `${location}/.git` : location);
     }
   }
-  if (suspects.length > 0) await (await import("./refuse.ts")).refuse(moment, steps, suspects);
+  if (suspects.length === 0) return;
+  await (await import("./refuse.ts")).refuse(moment, steps, suspects, pace);
 }
 
 async function stepsOf(moment: Moment): Promise<Step[]> {

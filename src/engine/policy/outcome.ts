@@ -7,6 +7,7 @@ import { resolveCommit } from "../../host/git.ts";
 import { basename, within } from "../../host/paths.ts";
 import { atCommit, type Edit, type Mode, modeOf } from "../../host/revision.ts";
 import { findWorkTree } from "../../host/root.ts";
+import type { Pace } from "../moments/budget.ts";
 
 /** Locations are absolute, and may be folders. */
 export type Step =
@@ -29,6 +30,7 @@ const LARGEST_COPY = 16 * 1024 * 1024;
 export async function outcomeOf(
   steps: Step[],
   matters: (location: string) => Promise<boolean>,
+  pace?: Pace,
 ): Promise<[string, Edit][]> {
   const edits: [string, Edit][] = [];
   const latest = new Map<string, Uint8Array | undefined>();
@@ -45,6 +47,7 @@ export async function outcomeOf(
   };
 
   for (const step of steps) {
+    pace?.();
     const { location } = step;
     switch (step.kind) {
       case "delete":

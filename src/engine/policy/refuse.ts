@@ -10,6 +10,7 @@ import { dirname, within } from "../../host/paths.ts";
 import type { Edit } from "../../host/revision.ts";
 import { findWorkTree } from "../../host/root.ts";
 import { logDecision } from "../../ledger/decisions.ts";
+import type { Pace } from "../moments/budget.ts";
 import type { Moment } from "../moments/moment.ts";
 import type { Branch } from "./branch.ts";
 import { outcomeOf, type Step, UNKNOWN } from "./outcome.ts";
@@ -37,11 +38,16 @@ export async function breachesOfWrite(location: string, bytes: Uint8Array): Prom
   return (await Promise.all(branches.map((one) => added(one, [[location, { bytes }]])))).flat();
 }
 
-export async function refuse(moment: Moment, steps: Step[], suspects: string[]): Promise<void> {
+export async function refuse(
+  moment: Moment,
+  steps: Step[],
+  suspects: string[],
+  pace?: Pace,
+): Promise<void> {
   const branches = await branchesOver(suspects);
   if (branches.length === 0) return;
   try {
-    const outcome = await outcomeOf(steps, (location) => isWatched(moment, location));
+    const outcome = await outcomeOf(steps, (location) => isWatched(moment, location), pace);
     for (const branch of branches) await object(moment, branch, await added(branch, outcome));
   } catch (error) {
     // A policy is in force and the call touches what it protects, so a failure is no way through.

@@ -23,8 +23,8 @@ export async function shellSteps(
   event: Event,
   candidates: (cwd: string) => Promise<string[]>,
 ): Promise<Step[]> {
-  const { operations, changes } = scriptOf(event);
-  const host = { ...fileHost(), variable };
+  const { operations, changes, pace } = scriptOf(event);
+  const host = { ...fileHost(pace), variable };
   const touches = Map.groupBy(
     touchesOf({ files: [], changes, operations, host, home: Deno.env.get("HOME") }),
     ({ operation }) => operation,
