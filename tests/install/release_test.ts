@@ -62,6 +62,9 @@ const SHIM = `for (const name of ["statSync", "lstatSync"]) {
   const stat = Deno[name];
   Deno[name] = (path) => ((info) => ({ ...info, ctime: info.mtime }))(stat(path));
 }
+Map.prototype.getOrInsertComputed = function (key, make) {
+  return (this.has(key) ? this : this.set(key, make(key))).get(key);
+};
 RegExp.escape = (text) => text.replace(/[^\\w\\s-]/g, "\\\\$&");`;
 
 // Deno 1.41 can be its own denort. The recipe is the real one; the code is lowered for that runtime.
