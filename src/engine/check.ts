@@ -118,9 +118,10 @@ async function runRules(root: string, options: CheckOptions, run: Run): Promise<
 
   const { bound, problems } = bindPlan(plan, verifiers);
   const rules = due(bound);
-  const [found, projections] = await Promise.all([
-    runner.run(rules),
+  // Git is asked first, so that it works while the rules run.
+  const [projections, found] = await Promise.all([
     options.rule === undefined ? committedViews(scope, discovery.projected, options) : [],
+    runner.run(rules),
   ]);
   scanner.save();
 

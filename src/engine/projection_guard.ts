@@ -11,27 +11,29 @@ export async function storedProjections(
   root: string,
   candidates: { index: string[]; head: string[] },
 ): Promise<Finding[]> {
-  const findings = new Map<string, Finding>();
-  const look = async (revision: string, where: string, paths: string[]): Promise<void> => {
-    const open = [...new Set(paths)].filter((path) =>
-      projectionSyntax(path) && !findings.has(path)
-    );
-    for await (const [file, bytes] of readBlobs(root, revision, open)) {
-      const { text } = toSource(file, bytes);
-      const [block] = findBlocks(file, text);
-      if (!block) continue;
-      findings.set(file, {
-        id: "ACDSL-PROJECTION",
-        verifier: "projection",
-        why: "A projection block is a working-copy view and must not be committed",
-        severity: "error",
-        message: `a projection block is ${where}`,
-        remedy: "Run `acdsl project --strip`, then stage the file",
-        place: { file, line: countNewlines(text, 0, block.from) + 1 },
-      });
-    }
-  };
-  await look("HEAD", "in HEAD", candidates.head);
-  await look("", "staged", candidates.index);
-  return [...findings.values()];
+  const [staged, committed] = await Promise.all([
+    blocksIn(root, "", candidates.index),
+    blocksIn(root, "HEAD", candidates.head),
+  ]);
+  return [...new Map([...staged, ...committed].map((one) => [one.place.file, one])).values()];
+}
+
+async function blocksIn(root: string, revision: "HEAD" | "", paths: string[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const asked = [...new Set(paths)].filter(projectionSyntax);
+  for await (const [file, bytes] of readBlobs(root, revision, asked)) {
+    const { text } = toSource(file, bytes);
+    const [block] = findBlocks(file, text);
+    if (!block) continue;
+    findings.push({
+      id: "ACDSL-PROJECTION",
+      verifier: "projection",
+      why: "A projection block is a working-copy view and must not be committed",
+      severity: "error",
+      message: `a projection block is ${revision ? "in HEAD" : "staged"}`,
+      remedy: "Run `acdsl project --strip`, then stage the file",
+      place: { file, line: countNewlines(text, 0, block.from) + 1 },
+    });
+  }
+  return findings;
 }
