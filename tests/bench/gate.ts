@@ -16,6 +16,7 @@ import {
 import { type Contender, once, race, ratio, say, withMemory } from "./measure.ts";
 
 const FORTY = Array.from({ length: 40 }, (_, at) => at);
+const PATTERNS = FORTY.flatMap((at) => ["-e", phrase(at)]);
 
 function checking(cwd: string, rules: number, before?: () => unknown): Contender {
   return {
@@ -79,11 +80,10 @@ export async function phrases(): Promise<void> {
   });
   ratio("40 `forbid-phrase` rules, one file changed", warm.acdsl, "`git status`", warm.git, 2);
 
-  const patterns = FORTY.flatMap((at) => ["-e", phrase(at)]);
   const cold = await race(5, {
     acdsl: checking(cwd, 40, forgetState),
-    extended: { argv: ["git", "grep", "-nE", ...patterns], cwd, env: ENV, code: 1 },
-    perl: { argv: ["git", "grep", "-nP", ...patterns], cwd, env: ENV, code: 1 },
+    extended: { argv: ["git", "grep", "-nE", ...PATTERNS], cwd, env: ENV, code: 1 },
+    perl: { argv: ["git", "grep", "-nP", ...PATTERNS], cwd, env: ENV, code: 1 },
   });
   ratio("The same from cold", cold.acdsl, "`git grep -E`", cold.extended, 3);
   ratio("The same from cold", cold.acdsl, "`git grep -P`", cold.perl, 3);
@@ -99,7 +99,7 @@ async function cost(files: number, rules: number) {
   return { cold: cold.ms, warm: warm.ms, memory: Math.max(cold.memory, warm.memory) };
 }
 
-async function growth(work: string, files: number, rules: number): Promise<void> {
+async function growth(work: string, files: number, rules: number) {
   const [base, grown] = [await cost(100_000, 40), await cost(files, rules)];
   const linear = (files / 100_000) * (rules / 40);
   for (const state of ["cold", "warm"] as const) {
@@ -107,10 +107,20 @@ async function growth(work: string, files: number, rules: number): Promise<void>
   }
   const verdict = grown.memory < 1024 ? "meets" : "MISSES";
   say(`| ${work}, peak memory | ${grown.memory.toFixed(0)} MiB | | | | ${verdict} 1 GiB |`);
+  return grown;
 }
 
 export const manyRules = () => growth("1,000 rules", 100_000, 1000);
-export const manyFiles = () => growth("1,000,000 files", 1_000_000, 40);
+
+/** These files may not fit the system's cache, which slows git as much as it does us. */
+export async function manyFiles(): Promise<void> {
+  const { cold, warm } = await growth("1,000,000 files", 1_000_000, 40);
+  const git = { cwd: await repository(1_000_000), env: ENV };
+  const status = await once({ ...git, argv: ["git", "status"] });
+  const grep = await once({ ...git, argv: ["git", "grep", "-nP", ...PATTERNS], code: 1 });
+  ratio("1,000,000 files, cold", cold, "`git grep -P`", grep.ms, 3);
+  ratio("1,000,000 files, warm", warm, "`git status`", status.ms, 2);
+}
 
 export async function policy(): Promise<void> {
   const [free, gated] = ["free", "gated"].map((name) => `${FOLDER}/policy-${name}`);
