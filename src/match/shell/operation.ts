@@ -38,6 +38,8 @@ export interface Operation {
   code?: Code;
   /** A function that calls itself. Doing so in a pipe or the background makes a fork bomb. */
   recursion?: "plain" | "forking";
+  /** Its part in a `while` loop that runs for as long as its condition succeeds. */
+  loop?: "condition" | "body";
   effect: Effect;
   /** Its output is not predicted, and reaches the terminal directly or through filters. */
   shown: boolean;

@@ -21,6 +21,7 @@ import { type Context, MAX_DEPTH } from "./context.ts";
 import { expandText, expandWithin, expandWord } from "./expand.ts";
 import { testsItems } from "./find.ts";
 import { flatten } from "./flatten.ts";
+import type { Operation } from "./operation.ts";
 import { redirected } from "./redirect.ts";
 import { record, run, runNamed } from "./run.ts";
 import type { Scope } from "./scope.ts";
@@ -262,7 +263,7 @@ function walkWhile(node: While, context: Context): Text {
   const first = node.clause.commands[0]?.command;
   const test = first?.type === "AndOr" ? first.commands[0] : first;
   if (!context.stdin || test?.type !== "Command" || test.name?.value !== "read") {
-    return walk(node.clause, context) + walkEither([node.body, undefined], context);
+    return walkOnce(node, context);
   }
   const all = picked(
     context.line.copy(context.stdin.text).split("\n").filter(Boolean),
@@ -274,6 +275,21 @@ function walkWhile(node: While, context: Context): Text {
     walk(node.clause, { ...context, stdin: { text }, repeated: true }) +
     walkEither([node.body, undefined], { ...context, stdin: undefined, repeated: true })
   ).join("");
+}
+
+function walkOnce({ kind, clause, body }: While, context: Context): Text {
+  const { operations } = context.line;
+  const last = clause.commands.at(-1)?.command;
+  const isRetry = kind === "until" ||
+    (last?.type === "Pipeline" && last.prefixes.some(({ type }) => type === "Negation"));
+  const marked = (part: Operation["loop"], follow: () => Text): Text => {
+    const from = operations.length;
+    const output = follow();
+    if (!isRetry) { for (const operation of operations.slice(from)) operation.loop ??= part; }
+    return output;
+  };
+  return marked("condition", () => walk(clause, context)) +
+    marked("body", () => walkEither([body, undefined], context));
 }
 
 /** A loop over everything, whose body tests each item, acts only on some that are not known. */

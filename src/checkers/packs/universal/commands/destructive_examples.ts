@@ -76,6 +76,8 @@ export const examples: GuardRule["examples"] = {
     "git stash clear",
     "git stash -u && git stash drop",
     "git stash list | cut -d: -f1 | xargs -n1 git stash drop",
+    "while git stash drop; do :; done",
+    'while [ -n "$(git stash list)" ]; do git stash drop stash@{0}; done',
     "git branch -D main",
     // Data.
     "psql -c 'select 1; drop schema public cascade'",
@@ -208,6 +210,9 @@ export const examples: GuardRule["examples"] = {
     "git diff --name-only | xargs -I{} rm -f {}.orig",
     "git diff --name-only | sed 's/$/.orig/' | xargs rm -f",
     "git stash push -m clear",
+    "until git stash drop; do sleep 1; done",
+    "while ! git stash drop; do sleep 1; done",
+    "while sleep 60; do git stash && git pull && git stash apply && git stash drop; done",
     "git stash && git pull && git stash apply && git stash drop",
     "git branch -D main-menu",
     "git worktree add ../probe && cd ../probe && git reset --hard v1",

@@ -76,12 +76,15 @@ const checks = table<Check>({
     return !!phrase &&
       { message: `\`git ${operation.subcommand} ${phrase}\` ${EDITS}`, fix: STASH };
   },
-  stash({ operands: [verb, which] }, { holdsAllInStash }) {
+  stash({ operands: [verb, which], loop }, { holdsAllInStash, loopsOverStashes }) {
     if (verb?.text === "drop" && !which && holdsAllInStash) {
       return { message: `Stashing and then dropping the stash ${EDITS}`, fix: STASH };
     }
-    const dropsEach = verb?.text === "drop" && which && listerOf(which)?.subcommand === "stash";
-    return (verb?.text === "clear" || !!dropsEach) && LOST_STASHES;
+    const isNewest = !which || /^(?:0|stash@\{0\})$/.test(which.text);
+    const isEach = isNewest
+      ? loop === "condition" || (loop === "body" && loopsOverStashes)
+      : listerOf(which)?.subcommand === "stash";
+    return (verb?.text === "clear" || (verb?.text === "drop" && isEach)) && LOST_STASHES;
   },
   "update-ref": (operation) =>
     hasFlag(operation, "-d") && operation.operands[0]?.text === "refs/stash" && LOST_STASHES,

@@ -39,6 +39,8 @@ export class Scene {
   readonly forking = new Set<string>();
   /** The newest stash is one in which this line put every uncommitted change. */
   holdsAllInStash = false;
+  /** The last use of the stash was a loop's condition, so the loop goes on while there is one. */
+  loopsOverStashes = false;
   #landmarks?: Landmarks;
   #checked?: Set<string>;
   #stopsAtUnset = false;
@@ -54,6 +56,7 @@ export class Scene {
     const { program, subcommand, operands, args } = operation;
     if (operation.recursion === "forking") this.forking.add(program);
     else if (program === "git" && subcommand === "stash") {
+      this.loopsOverStashes = operation.loop === "condition";
       this.holdsAllInStash = /^(?:push|save)?$/.test(operands[0]?.text ?? "") &&
         operation.separator === undefined &&
         (operands.length <= 1 || operands[0].text === "save");
