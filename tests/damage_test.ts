@@ -4,7 +4,7 @@ import { TooLarge } from "../src/core/error.ts";
 import { factsOf } from "../src/engine/guard/calls.ts";
 import { judge } from "../src/engine/guard/judge.ts";
 import { loadGuardPlan } from "../src/engine/guard/plan.ts";
-import { LOOKING_MS } from "../src/engine/moments/budget.ts";
+import { LONG_CALL_MS } from "../src/engine/moments/budget.ts";
 import { Agent } from "./support/agent.ts";
 import { assert } from "./support/assert.ts";
 import { fc, holds } from "./support/property.ts";
@@ -126,13 +126,13 @@ Deno.test("a shell call too large to judge in time is refused, and one at the li
   assert.match((await agent.shell(`echo ${"a".repeat(2 ** 21)}`)).block, /longer than 2 MiB/);
 });
 
-Deno.test("a long call is refused once its time for the disk is up, and a short one never", async () => {
+Deno.test("a long call is refused once its time is up, and a short one never", async () => {
   using repo = new Sandbox();
   const failures = async (count) => {
     const command = `rm -f ${Array.from({ length: count }, (_, at) => `*/${at}.o`).join(" ")}`;
     const event = { phase: "before", cwd: repo.root, actions: [{ kind: "shell", command }] };
     const [plan, facts] = [await loadGuardPlan(), await factsOf(event, { root: repo.root })];
-    const later = performance.now() + LOOKING_MS;
+    const later = performance.now() + LONG_CALL_MS;
     performance.now = () => later;
     const judged = await judge(plan, ["shell"], facts).finally(() => delete performance.now);
     return judged.flatMap(({ failure }) => failure ?? []);
@@ -140,7 +140,7 @@ Deno.test("a long call is refused once its time for the disk is up, and a short 
   assert.deepEqual(await failures(49), []);
   const [refusal, ...others] = await failures(50);
   assert.ok(refusal instanceof TooLarge && others.length === 0);
-  assert.match(refusal.message, /more files than can be looked up in 10 s/);
+  assert.match(refusal.message, /more than 20 s to judge/);
 });
 
 Deno.test("a block says what would be lost, the safe way, and what to ask for", async () => {

@@ -147,7 +147,8 @@ async function run(
 
   if (failure) throw failure;
   if (signal) throw new AcdslError(`${name} was ended by ${signal}`);
-  if (ownGroup && (code === 126 || code === 127) && stderr.startsWith("setsid: ")) {
+  const isSetsid = ownGroup && stderr.startsWith("setsid: ") && stderr.includes(` ${argv[0]}`);
+  if (isSetsid && (code === 126 || code === 127)) {
     throw code === 127 ? notFound(name, "its argv in the registry") : notExecutable(name);
   }
   return { code, stdout, stderr };

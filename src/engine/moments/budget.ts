@@ -3,8 +3,8 @@ import type { Event } from "../../core/event.ts";
 /** How long verifiers may take at each moment. Each is well inside the timeout that `setup` writes. */
 export const BUDGET_MS = { before: 10_000, after: 10_000, stop: 150_000 } as const;
 
-/** For looking up what a long shell call names: its globs on the disk, and its paths in git. */
-export const LOOKING_MS = 10_000;
+/** For all of a long shell call, whose globs are looked up on the disk and its paths in git. */
+export const LONG_CALL_MS = 20_000;
 
 /** Called before each look at the disk. It throws once the time is up. */
 export type Pace = () => void;

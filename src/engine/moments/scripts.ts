@@ -8,7 +8,7 @@ import type { Operation } from "../../match/shell/operation.ts";
 import { type FileShown, filesShown } from "../../match/shell/reads.ts";
 import { runsTests } from "../../match/shell/test_runs.ts";
 import { understand, type Understanding } from "../../match/shell/understand.ts";
-import { deadlineIn, LOOKING_MS, type Pace } from "./budget.ts";
+import { deadlineIn, LONG_CALL_MS, type Pace } from "./budget.ts";
 
 export interface Script extends Understanding {
   changes: FileChange[];
@@ -59,10 +59,10 @@ function understandAll(event: Event): Script | TooLarge {
 
 function paceFor(operations: Operation[]): Pace {
   const count = operations.reduce((sum, one) => sum + one.args.length + one.redirections.length, 0);
-  const deadline = count > FEW_ARGUMENTS ? deadlineIn(LOOKING_MS) : Infinity;
+  const deadline = count > FEW_ARGUMENTS ? deadlineIn(LONG_CALL_MS) : Infinity;
   return () => {
     if (performance.now() < deadline) return;
-    throw tooLarge(`names more files than can be looked up in ${LOOKING_MS / 1000} s`);
+    throw tooLarge(`takes more than ${LONG_CALL_MS / 1000} s to judge`);
   };
 }
 

@@ -23,6 +23,8 @@ export interface Context {
   wrappers: readonly string[];
   fetched?: Operation["fetched"];
   elsewhere: Elsewhere | undefined;
+  /** The last change of folder, if this command runs whether or not it succeeded. */
+  unchecked?: { from: Text; to: Text };
   depth: number;
   /** The functions being run. */
   calling: readonly ShellFunction[];

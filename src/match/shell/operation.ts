@@ -27,6 +27,8 @@ export interface Operation {
   cwd: string | undefined;
   /** What is known of the working directory when `cwd` is undefined. */
   unknownCwd?: Word;
+  /** Where it would run if the last `cd` failed, as after `cd out;` and not after `cd out &&`. */
+  formerCwd?: string;
   /** Set when it runs on another host, in a container or under another root. */
   elsewhere?: Elsewhere;
   /** The programs it was reached through, outermost first. */

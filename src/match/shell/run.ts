@@ -82,7 +82,7 @@ export function record(
   context: Context,
   redirections: Redirection[],
 ): Operation {
-  const { line, scope, stdin } = context;
+  const { line, scope, stdin, unchecked } = context;
   const { program, name, subcommand, flags, operands, separator, args } = call ?? NO_CALL;
   const { word } = line.gaps;
   const isPlaced = isPlain(scope.cwd);
@@ -102,6 +102,7 @@ export function record(
     redirections,
     cwd: isPlaced ? scope.cwd : undefined,
     unknownCwd: isPlaced ? undefined : word(scope.cwd),
+    formerCwd: unchecked?.to === scope.cwd && isPlain(unchecked.from) ? unchecked.from : undefined,
     elsewhere: context.elsewhere,
     wrappers: context.wrappers,
     fetched: context.fetched,

@@ -104,7 +104,12 @@ function walkScript(script: ParsedScript, text: Text, context: Context): Text {
 function walkStatements(statements: readonly Statement[], context: Context): Text {
   let output = "";
   for (const { command, background } of statements) {
+    const from = context.scope.cwd;
     output += walk(command, background ? concurrently(context) : context);
+    const to = context.scope.cwd;
+    if (to === from) continue;
+    const isChecked = command.type === "AndOr" && command.operators.includes("||");
+    context = { ...context, unchecked: isChecked ? undefined : { from, to } };
   }
   return output;
 }

@@ -76,8 +76,8 @@ const checks = table<Check>({
     return !!phrase &&
       { message: `\`git ${operation.subcommand} ${phrase}\` ${EDITS}`, fix: STASH };
   },
-  stash({ operands: [verb, which], loop }, { holdsAllInStash, loopsOverStashes }) {
-    if (verb?.text === "drop" && !which && holdsAllInStash) {
+  stash({ operands: [verb, which], loop }, { stashedAll, loopsOverStashes }) {
+    if (verb?.text === "drop" && !which && stashedAll) {
       return { message: `Stashing and then dropping the stash ${EDITS}`, fix: STASH };
     }
     const isNewest = !which || /^(?:0|stash@\{0\})$/.test(which.text);
@@ -107,7 +107,18 @@ export function* discards(operation: Operation, scene: Scene): Iterable<Objectio
   const objection = program === "git"
     ? checks(subcommand)?.(operation, scene)
     : program === "rm" && operation.operands.some(isEachChangedFile) && LOST_FILES;
-  if (objection && !isScratch(operation, scene)) yield { ...objection, approval: "discard" };
+  if (!objection || isScratch(operation, scene) || isStashed(operation, scene)) return;
+  yield { ...objection, approval: "discard" };
+}
+
+/** What it would discard, this same line has just put in a stash. */
+function isStashed(operation: Operation, { stashedAll: stash }: Scene): boolean {
+  const { subcommand = "", cwd, elsewhere } = operation;
+  if (!stash || !cwd || stash.cwd !== cwd || stash.elsewhere !== elsewhere) return false;
+  if ([stash, operation].some((one) => hasFlag(one, "--git-dir", "--work-tree"))) return false;
+  if (subcommand !== "clean") return /^(?:reset|checkout|restore|switch)$/.test(subcommand);
+  return hasFlag(stash, "-a", "--all") ||
+    (hasFlag(stash, "-u", "--include-untracked") && !hasFlag(operation, "-x", "-X"));
 }
 
 function isForced(operation: Operation): boolean {

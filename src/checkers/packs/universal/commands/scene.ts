@@ -12,6 +12,7 @@ import {
 import { oneOf } from "../../../../match/shell/table.ts";
 import type { Call } from "../../rule.ts";
 import { type Landmark, Landmarks, sweptBy } from "./landmarks.ts";
+import { Moves } from "./moves.ts";
 import { type Place, type Target, targetOf, unsetIn } from "./targets.ts";
 
 export type DestructiveOptions = {
@@ -23,6 +24,8 @@ export type DestructiveOptions = {
 export interface Reach extends Landmark {
   /** It is reached only if these variables are empty. */
   unset: string[];
+  /** Or because a `cd` to this folder fails. */
+  missing?: string;
   /** One empty variable next to a slash is the classic accident. Anything more takes worse luck. */
   likely: boolean;
 }
@@ -37,8 +40,8 @@ export class Scene {
   readonly destroyPlans = new Set<string>();
   /** Functions that have called themselves in a pipe or in the background. */
   readonly forking = new Set<string>();
-  /** The newest stash is one in which this line put every uncommitted change. */
-  holdsAllInStash = false;
+  /** What made the newest stash, if with it this line put every uncommitted change there. */
+  stashedAll?: Operation;
   /** The last use of the stash was a loop's condition, so the loop goes on while there is one. */
   loopsOverStashes = false;
   #landmarks?: Landmarks;
@@ -48,18 +51,20 @@ export class Scene {
   #readsSettings = false;
   readonly #newTrees = new Set<string>();
   readonly #searches = new Map<Word[], Set<string>>();
+  readonly #moves: Moves;
 
-  constructor(readonly call: Call<DestructiveOptions>) {}
+  constructor(readonly call: Call<DestructiveOptions>) {
+    this.#moves = new Moves(call);
+  }
 
   /** Takes in what an operation means for those after it. */
   follow(operation: Operation): void {
-    const { program, subcommand, operands, args } = operation;
+    const { program, subcommand, args } = operation;
+    this.#moves.follow(operation);
     if (operation.recursion === "forking") this.forking.add(program);
     else if (program === "git" && subcommand === "stash") {
       this.loopsOverStashes = operation.loop === "condition";
-      this.holdsAllInStash = /^(?:push|save)?$/.test(operands[0]?.text ?? "") &&
-        operation.separator === undefined &&
-        (operands.length <= 1 || operands[0].text === "save");
+      this.stashedAll = stashesAll(operation) ? operation : undefined;
     } else if (runsInShell(program)) this.#readsSettings ||= !operation.code?.known;
     else if (subcommand === "plan" && hasFlag(operation, "-destroy")) {
       for (const { text } of flagValues(operation, "-out")) this.destroyPlans.add(text);
@@ -92,13 +97,14 @@ export class Scene {
     return true;
   }
 
-  /** The landmark that a word names, or would name with its unset variables empty. */
+  /** The landmark that a word names, or would name with unset variables empty or a `cd` failed. */
   reach(word: Word, place: Place): Reach | undefined {
     const { host } = this.call;
     const landmark = this.#landmarkAt(this.target(word, place));
     if (landmark) return { ...landmark, unset: [], likely: true };
     const unset = unsetIn(word, place, host);
-    if (unset.length === 0 || unset.some((name) => this.#isChecked(name))) return undefined;
+    if (unset.length === 0) return this.#afterBadMove(word, place);
+    if (unset.some((name) => this.#isChecked(name))) return undefined;
     const ifEmpty = this.#landmarkAt(targetOf(word, place, host, ""));
     if (!ifEmpty) return undefined;
     const isClassic = unset.length === 1 && (ifEmpty.kind === "root" || ifEmpty.kind === "home");
@@ -118,6 +124,15 @@ export class Scene {
       );
   }
 
+  #afterBadMove(word: Word, place: Place): Reach | undefined {
+    const detour = this.#moves.detourFrom(place);
+    if (!detour || detour.unset.some((name) => this.#isChecked(name))) return undefined;
+    const { unset, missing } = detour;
+    const landmark = this.#landmarkAt(this.target(word, detour.place));
+    const likely = unset.length === 0 || (unset.length === 1 && !this.#readsSettings);
+    return landmark && { ...landmark, unset, missing, likely };
+  }
+
   #landmarkAt(target: Target | undefined): Landmark | undefined {
     if (!target || this.isFresh(target.path)) return undefined;
     return (this.#landmarks ??= new Landmarks(this.call)).at(target);
@@ -127,6 +142,13 @@ export class Scene {
     this.#checked ??= new Set(this.call.command.matchAll(CHECK).map(([, a, b]) => a ?? b));
     return this.#stopsAtUnset || this.#checked.has(name);
   }
+}
+
+function stashesAll(stash: Operation): boolean {
+  const [verb, more] = stash.operands;
+  const isPartial = stash.separator !== undefined ||
+    hasFlag(stash, "-p", "--patch", "-S", "--staged", "--pathspec-from-file");
+  return !isPartial && (!verb || verb.text === "save" || (verb.text === "push" && !more));
 }
 
 function workTreeMadeBy({ subcommand, operands, cwd, elsewhere }: Operation): Word | undefined {

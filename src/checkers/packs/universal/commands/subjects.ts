@@ -8,6 +8,8 @@ import type { Place } from "./targets.ts";
 import { listerOf } from "./words.ts";
 
 const NOT_A_TEST = /^-(?:type d|mindepth [01]$|maxdepth|depth|xdev|prune|print|delete|exec)/;
+/** Most files are old, so this spares few. */
+const ONLY_OLD = /^-(?:[acm](?:time|min) \+|type f)/;
 const MOST_NAMES = 16;
 
 export interface Subject {
@@ -50,7 +52,9 @@ function listedIn(word: Word, program: string, scene: Scene): Word[] | undefined
   const [gap] = word.gaps;
   if (!gap || word.text.slice(gap.at).replace(/\/\*?$/, "") !== gap.text) return undefined;
   if (gap.search) {
-    return gap.at === 0 && scene.isNew(gap.search, program) ? foundBy(gap.from[0], gap.search) : [];
+    return gap.at === 0 && scene.isNew(gap.search, program)
+      ? foundBy(gap.from[0], gap.search, scene)
+      : [];
   }
   const lister = listerOf(word);
   if (lister?.program === "ls") {
@@ -64,11 +68,16 @@ function listedIn(word: Word, program: string, scene: Scene): Word[] | undefined
 }
 
 /** A search by name alone takes whatever has that name at the top, such as `.git`. */
-function foundBy(find: Operation, { roots, filtered, patterns }: Search): Word[] {
+function foundBy(find: Operation, search: Search, scene: Scene): Word[] {
+  const { filtered, patterns } = search;
+  // As they were typed, they can be judged from the folder that a failed `cd` stays in.
+  const roots = find.formerCwd && !scene.call.host.kindOf(find.cwd!) ? find.operands : search.roots;
   if (!filtered) return roots;
-  const tests = find.flags.filter(({ name, value }) =>
-    !NOT_A_TEST.test(`${name} ${value?.text ?? ""}`)
-  );
+  const tests = find.flags.map(({ name, value }) => `${name} ${value?.text ?? ""}`)
+    .filter((test) => !NOT_A_TEST.test(test));
+  if (tests.some((test) => test.includes("+")) && tests.every((test) => ONLY_OLD.test(test))) {
+    return roots;
+  }
   const areAlternatives = tests.length === 1 || find.args.some(({ text }) => text === "-o");
   if (tests.length > patterns.length || !areAlternatives) return [];
   const names = patterns.map((pattern) => pattern.replace(/^[.*]\/|\/\*$/g, ""))
@@ -76,7 +85,11 @@ function foundBy(find: Operation, { roots, filtered, patterns }: Search): Word[]
   return roots.flatMap((root) => names.map((name) => below(root, name)));
 }
 
-export function describe({ name, unset: [variable] }: Reach, action: string): Objection {
+export function describe({ name, unset: [variable], missing }: Reach, action: string): Objection {
+  if (missing) {
+    const message = `${action}${name}: there is no folder ${missing}, so the \`cd\` to it fails`;
+    return { message, fix: "Check the folder's name, and put `&&` after the `cd`" };
+  }
   return variable === undefined
     ? { message: action + name, fix: "Name only the files or the subfolder that you mean" }
     : {

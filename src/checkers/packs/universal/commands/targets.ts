@@ -19,7 +19,7 @@ export interface Target {
   follows: boolean;
 }
 
-export type Place = Pick<Operation, "cwd" | "unknownCwd" | "elsewhere">;
+export type Place = Pick<Operation, "cwd" | "unknownCwd" | "formerCwd" | "elsewhere">;
 
 /** With `unset`, a variable that neither the line nor the environment sets is taken to be empty. */
 export function targetOf(
@@ -64,7 +64,7 @@ export function isPlaced(path: string): boolean {
   return !path.startsWith(`/${UNKNOWN}`);
 }
 
-function filled({ text, gaps }: Word, fill: (gap: Gap) => string): string {
+export function filled({ text, gaps }: Word, fill: (gap: Gap) => string): string {
   let [result, from] = ["", 0];
   for (const gap of gaps) {
     result += text.slice(from, gap.at) + fill(gap);
