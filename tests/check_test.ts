@@ -76,6 +76,15 @@ Deno.test("an anchor that matches nothing is an error that hides no other findin
   assert.deepEqual(await repo.findings(), ["src/a.ts:2 LOG-1"]);
 });
 
+Deno.test("rules that git ignores are never taken for no rules", async () => {
+  using repo = new Sandbox({ ...config(LOG), ".gitignore": "acdsl/\n", "src/a.ts": BAD });
+  expectRun(await repo.acdsl("check"), 2, /git ignores acdsl\/rules\.acdsl/, /git add --force/);
+  expectRun(await repo.acdsl("doctor"), 1, /git ignores acdsl\/rules\.acdsl/);
+  repo.git("add", "--force", "acdsl");
+  repo.write({ "acdsl/mine.acdsl": "" });
+  expectRun(await repo.acdsl("check"), 1, /git ignores acdsl\/mine\.acdsl/, /LOG-1/);
+});
+
 Deno.test("parked, skipped and prose rules are not counted as OK", async () => {
   const all = { anchor: "^src/" };
   using repo = new Sandbox({

@@ -4,6 +4,7 @@ import { loadRegistry } from "../../src/config/registry.ts";
 import { AcdslError } from "../../src/core/error.ts";
 import type { RegistryEntry } from "../../src/core/registry.ts";
 import { bindPlan, type BoundRule, verifierTable } from "../../src/engine/bind.ts";
+import { ignoredRuleFiles } from "../../src/engine/select.ts";
 import { explainDistrust, type Trust, trustIn } from "../../src/engine/trust.ts";
 import { openWorkspace } from "../../src/engine/workspace.ts";
 import { isExecutable } from "../../src/host/files.ts";
@@ -37,6 +38,7 @@ export async function rulesHealth(root: string): Promise<RulesHealth> {
       ...problems.map(({ message, place: at, remedy: fix }) =>
         new AcdslError(message, { at, fix })
       ),
+      ...ignoredRuleFiles(tree),
       ...missing.filter((problem) => problem !== undefined),
       ...distrust ? [distrust] : [],
     ],

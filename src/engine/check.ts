@@ -19,7 +19,7 @@ import { storedProjections } from "./projection_guard.ts";
 import { Runner } from "./runner.ts";
 import { type Progress, Scanner } from "./scanner.ts";
 import { openScope, type Scope, type ScopeOptions } from "./scope.ts";
-import { findRule, isSelected, requireSetUp, type Selection } from "./select.ts";
+import { findRule, ignoredRuleFiles, isSelected, requireSetUp, type Selection } from "./select.ts";
 import { uncommittedTrials } from "./uncommitted.ts";
 import { publishPlan } from "./workspace.ts";
 
@@ -112,6 +112,8 @@ async function runRules(root: string, options: CheckOptions, run: Run): Promise<
   );
   const { plan } = discovery;
   known = plan.rules;
+  const unread = ignoredRuleFiles(scope.work);
+  if (unread.length > 0 && plan.rules.length === 0) throw unread[0];
   requireSetUp(root, plan);
   if (!options.staged) publishPlan(root, discovery, listing);
   if (options.rule !== undefined) requireInForce(findRule(plan, options.rule));
@@ -149,7 +151,7 @@ async function runRules(root: string, options: CheckOptions, run: Run): Promise<
     baselined: countFindings(found) - countFindings(results),
     outside: scope.outside,
     accepted: run.accepted,
-    warnings: run.warnings,
+    warnings: [...run.warnings, ...unread.map(({ message }) => message)],
     trialData,
   };
 }

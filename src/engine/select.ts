@@ -1,9 +1,12 @@
 import { AcdslError } from "../core/error.ts";
-import { RULES_FILE } from "../core/layout.ts";
+import { CONFIG_FOLDER, isRuleFile, RULES_FILE } from "../core/layout.ts";
 import type { Plan } from "../config/plan.ts";
 import type { Lifetime, Rule } from "../core/rule.ts";
+import { findFile } from "../core/sorted.ts";
 import { didYouMean } from "../core/suggest.ts";
+import { listFolder, lstat } from "../host/files.ts";
 import { hasRegistry } from "../host/root.ts";
+import type { Tree } from "../host/tree.ts";
 
 export interface Selection {
   /** One rule, of any lifetime. */
@@ -25,6 +28,18 @@ export function findRule({ rules, problems }: Plan, id: string): Rule {
   throw new AcdslError(`There is no rule ${id}`, {
     fix: didYouMean(id, rules.map((rule) => rule.id)) ?? otherwise,
   });
+}
+
+/** A rule file that git ignores is outside the universe, which its author cannot have meant. */
+export function ignoredRuleFiles({ root, files }: Tree): AcdslError[] {
+  const paths = listFolder(`${root}/${CONFIG_FOLDER}`).map((name) => `${CONFIG_FOLDER}/${name}`);
+  return paths.filter(isRuleFile).sort()
+    .filter((path) => !findFile(files, path) && lstat(`${root}/${path}`)?.isFile)
+    .map((path) =>
+      new AcdslError(`git ignores ${path}, so its rules are not checked`, {
+        fix: "Take it out of .gitignore, or add it with `git add --force`",
+      })
+    );
 }
 
 /** A folder that has never heard of acdsl is not clean: it is probably the wrong folder. */
