@@ -106,6 +106,26 @@ Deno.test("clean keeps work that git would not miss", async () => {
   );
 });
 
+Deno.test("clean keeps ignored work in a folder of the scope, whatever else the scope names", async () => {
+  using repo = new Sandbox({ ".gitignore": "out/*\n!.gitkeep\n*.log\n", "out/.gitkeep": "" });
+  Deno.symlinkSync("src", repo.path("link"));
+  repo.commit({ "src/a": "" });
+  const within = async (id, files, script) => {
+    const made = await repo.acdsl("brief", "new", "--genre=code", "--task=t", `--files=${files}`);
+    await dispatch(repo, made.stdout.replace(/(?<=dispatch-id: )\S+/, id), script);
+  };
+  await within("idle", "out", "true");
+  await within("deep", "out", "mkdir out/sub && touch out/sub/report");
+  await within("listed", "link/a,src", "touch src/found.log");
+  expectRun(
+    await repo.acdsl("dispatch", "clean"),
+    0,
+    /removed idle/,
+    /kept deep: .*out\/sub is in its scope/,
+    /kept listed: .*src\/found\.log is in its scope/,
+  );
+});
+
 Deno.test("a mistyped command leaves nothing behind, and the brief can be used again", async () => {
   using repo = new Sandbox().commit({ "b.md": brief("t1") });
   expectRun(await repo.acdsl("dispatch", "b.md", "--", "no-such-agent"), 2, /was not found/);

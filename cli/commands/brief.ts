@@ -44,7 +44,9 @@ export default defineCommand({
         fix: "Add --genre code, or another of the registry's",
       });
     }
-    const files = flags.files?.map((typed) => root ? pathIn(root, flags, typed) || "." : typed);
+    const files = flags.files?.flatMap(listed).map((typed) =>
+      root ? pathIn(root, flags, typed) || "." : typed
+    );
     const values = Object.fromEntries(
       (flags.set ?? []).map((pair) => pair.split(/=([^]*)/)).map((
         [key, value = ""],
@@ -64,4 +66,9 @@ function init(root: string): number {
       : `acdsl: wrote ${BRIEFS_FILE}. Hooks now refuse a subagent whose prompt is not a brief`,
   );
   return 0;
+}
+
+/** `a,b` is two paths, unless a file has that name or the comma is in a glob's braces. */
+function listed(typed: string): string[] {
+  return lstat(typed) || typed.includes("{") ? [typed] : typed.split(",").filter(Boolean);
 }

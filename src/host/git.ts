@@ -99,11 +99,18 @@ export async function ignoredAmong(root: string, paths: string[]): Promise<Set<s
   const ask = async (paths: string[], ...flags: string[]): Promise<string[]> => {
     if (paths.length === 0) return [];
     // This command refuses literal pathspecs, and "./" keeps a leading colon from being magic.
-    const { stdout } = await start(root, ["check-ignore", "-z", "--stdin", ...flags], {
+    const { code, stdout } = await start(root, ["check-ignore", "-z", "--stdin", ...flags], {
       stdin: paths.map((path) => `./${path}\0`).join(""),
       variables: { GIT_LITERAL_PATHSPECS: "0" },
     });
-    return stdout.split("\0").slice(0, -1).map((path) => path.slice(2));
+    if (code <= 1) return stdout.split("\0").slice(0, -1).map((path) => path.slice(2));
+    // Git gives up at a path behind a symlink or in a submodule, which must not hide the others.
+    const half = paths.length >> 1;
+    if (half === 0) return [];
+    return [
+      ...await ask(paths.slice(0, half), ...flags),
+      ...await ask(paths.slice(half), ...flags),
+    ];
   };
   // A tracked file is never ignored, but reading a large index costs more than a second question.
   return new Set(await ask(await ask(paths, "--no-index")));

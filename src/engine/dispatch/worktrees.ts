@@ -1,7 +1,7 @@
 // A dispatch's own work tree: made beside the repository, and removed only when nothing is lost.
 
 import { AcdslError } from "../../core/error.ts";
-import { stat } from "../../host/files.ts";
+import { listFolder, realPath, stat } from "../../host/files.ts";
 import { askGit, git, gitPaths, ignoredAmong, resolveCommit } from "../../host/git.ts";
 import { expandGlob } from "../../host/glob.ts";
 import { within } from "../../host/paths.ts";
@@ -80,15 +80,35 @@ async function unsavedIn(top: string, scope: string[]): Promise<string | undefin
     .find((line) => line.startsWith(`worktree ${top}/`) && stat(line.slice("worktree ".length)));
   if (inner) return `it holds the ${inner}`;
 
-  // A folder that a glob happens to match is more likely a cache than what was asked for.
-  const asked = scope.flatMap((item) =>
-    stat(item) ? item : expandGlob(item, MOST_MATCHES).filter((path) => stat(path)?.isFile)
-  );
-  const [ignored] = await ignoredAmong(top, asked.flatMap((path) => within(top, path) || []));
+  const ignored = await ignoredWork(top, scope);
   if (ignored) return `${top}/${ignored} is in its scope, and git ignores it`;
 
   // A lower-case tag is assume-unchanged, and S is skip-worktree.
   const overlooked = (await gitPaths(top, ["ls-files", "-v"]))
     .find((entry) => /^[a-zS]/.test(entry) && stat(`${top}/${entry.slice(2)}`));
   return overlooked && `git is told to overlook changes to ${top}/${overlooked.slice(2)}`;
+}
+
+/**
+ * An ignored path that the scope names, or that lies directly in a folder that it names. Hidden files
+ * and subfolders there are more likely caches, unless git would ignore them under any name.
+ */
+async function ignoredWork(top: string, scope: string[]): Promise<string | undefined> {
+  const ignoredOf = (paths: string[]): Promise<Set<string>> =>
+    ignoredAmong(top, paths.flatMap((path) => within(top, realPath(path)) || []));
+  const filesAt = (glob: string): string[] =>
+    expandGlob(glob, MOST_MATCHES).filter((path) => stat(path)?.isFile);
+  const asked: string[] = [];
+  for (const item of scope) {
+    const info = stat(item);
+    asked.push(...info ? [item] : filesAt(item));
+    if (!info?.isDirectory) continue;
+    const ignoresAll = (await ignoredOf([`${item}/any name`])).size > 0;
+    for (const name of listFolder(item)) {
+      const path = `${item}/${name}`;
+      if (ignoresAll || (name[0] !== "." && stat(path)?.isFile)) asked.push(path);
+    }
+  }
+  const [first] = await ignoredOf(asked);
+  return first;
 }
