@@ -35,6 +35,19 @@ Deno.test("write gate: a tool may write what the policy allows, and nothing else
   expectRun(await repo.acdsl("hook", "guard", "codex", { stdin }), 0, /deny.*b\.json was removed/);
 });
 
+Deno.test("a path that acdsl may not look at is no failure, and no way past the policy", async () => {
+  using repo = governed();
+  const agent = new Agent(repo, ["--fail-closed"]);
+  for (const path of ["/dev/shm/x", "/dev/tcp/localhost/1", "/proc/cpuinfo", "/sys/class/*/x"]) {
+    passes(await agent.shell(`echo 1 > ${path}`));
+    passes(await agent.mayWrite(path, "1"));
+    passes(await agent.after("Bash", { command: `cat ${path}` }));
+    refuses(await agent.shell(`cp ${path} a; echo 1 > ${path}; rm -r schemas`), /was removed/);
+  }
+  const inside = new Agent(repo, [], { cwd: "/dev/shm/repo" });
+  assert.match((await inside.shell("ls")).notice, /may not read/);
+});
+
 Deno.test("write gate: shell commands, however often they are tried", async () => {
   using repo = governed();
   repo.git("checkout", "--quiet", "-b", "loose");

@@ -29,6 +29,23 @@ export function unlessMissing<T>(lookUp: () => T): T | undefined {
   }
 }
 
+/**
+ * The same for a path that an agent names, which may be closed to us: by its owner or, under /dev,
+ * /proc and /sys, by Deno.
+ */
+export function unlessHidden<T>(lookUp: () => T): T | undefined {
+  try {
+    return unlessMissing(lookUp);
+  } catch (error) {
+    if (["PermissionDenied", "NotCapable"].includes((error as Error).name)) return;
+    throw error;
+  }
+}
+
+export function visibleStat(path: string): Deno.FileInfo | undefined {
+  return unlessHidden(() => Deno.statSync(path));
+}
+
 export function stat(path: string): Deno.FileInfo | undefined {
   return unlessMissing(() => Deno.statSync(path));
 }
@@ -42,9 +59,9 @@ export function isExecutable(path: string): boolean {
   return Boolean(info?.isFile && (Deno.build.os === "windows" || (info.mode ?? 0) & 0o111));
 }
 
-/** An absolute path with its symlinks resolved. Its last parts need not exist. */
+/** An absolute path with its symlinks resolved. Its last parts need not exist, or be visible. */
 export function realPath(path: string): string {
-  const real = unlessMissing(() => Deno.realPathSync(path));
+  const real = unlessHidden(() => Deno.realPathSync(path));
   if (real !== undefined) return toSlashes(real);
   const parent = dirname(path);
   return parent === path ? path : resolve(realPath(parent), basename(path));

@@ -1,4 +1,4 @@
-import { stat, unlessMissing } from "./files.ts";
+import { unlessHidden, visibleStat } from "./files.ts";
 import { resolve } from "./paths.ts";
 
 /** The files and folders that a shell would put for an absolute pattern, up to `limit` of them. */
@@ -7,11 +7,11 @@ export function expandGlob(pattern: string, limit: number): string[] {
     const wild = /[*?[]/.test(segment);
     return folders.values().flatMap((folder) => {
       if (!wild) return [resolve(folder, segment)];
-      const entries = unlessMissing(() => [...Deno.readDirSync(folder)]) ?? [];
+      const entries = unlessHidden(() => [...Deno.readDirSync(folder)]) ?? [];
       return entries.map(({ name }) => name).sort()
         .filter((name) => (name[0] !== "." || segment[0] === ".") && fits(segment, name))
         .map((name) => resolve(folder, name));
-    }).filter((path) => stat(path)).take(limit).toArray();
+    }).filter((path) => visibleStat(path)).take(limit).toArray();
   }, ["/"]);
 }
 

@@ -1,15 +1,15 @@
 import { AcdslError } from "../core/error.ts";
-import { REGISTRY_FILE } from "../core/layout.ts";
-import { lstat, realPath, stat, workingFolder } from "./files.ts";
+import { CONFIG_FOLDER, REGISTRY_FILE } from "../core/layout.ts";
+import { realPath, stat, unlessHidden, visibleStat, workingFolder } from "./files.ts";
 import { ancestors, resolve } from "./paths.ts";
 
 export function hasRegistry(folder: string): boolean {
-  return stat(`${folder}/${REGISTRY_FILE}`) !== undefined;
+  return Boolean(visibleStat(`${folder}/${CONFIG_FOLDER}`) && stat(`${folder}/${REGISTRY_FILE}`));
 }
 
 /** The top of the git work tree that holds a real, absolute path. */
 export function findWorkTree(start: string): string | undefined {
-  return ancestors(start).find((folder) => lstat(`${folder}/.git`));
+  return ancestors(start).find((folder) => unlessHidden(() => Deno.lstatSync(`${folder}/.git`)));
 }
 
 /** The nearest folder at or above `start` with a registry, else the top of the work tree. */
@@ -18,8 +18,17 @@ export function findRoot(start: string): string | undefined {
   return top && ancestors(start).find((folder) => folder === top || hasRegistry(folder));
 }
 
+/** A repository there would pass for none, and so go unchecked. */
+export function requireVisible(folder: string): void {
+  if (!/^\/(?:dev|proc|sys)\//.test(folder)) return;
+  throw new AcdslError(`${folder} is in a part of the system that acdsl may not read`, {
+    fix: "Work in a folder outside /dev, /proc and /sys",
+  });
+}
+
 export function requireRoot(folder: string): string {
   const start = realPath(resolve(workingFolder(), folder));
+  requireVisible(start);
   if (!stat(start)?.isDirectory) {
     throw new AcdslError(`${folder} is not a folder`, { fix: "Give --root a folder that exists" });
   }

@@ -3,7 +3,7 @@
 import { isInScope } from "../../checkers/brief/scope.ts";
 import type { Event } from "../../core/event.ts";
 import { clip, printable } from "../../core/text.ts";
-import { realPath, stat } from "../../host/files.ts";
+import { realPath, visibleStat } from "../../host/files.ts";
 import { ignoredAmong } from "../../host/git.ts";
 import { expandGlob } from "../../host/glob.ts";
 import { basename, dirname, resolve, within } from "../../host/paths.ts";
@@ -78,7 +78,7 @@ async function targetsOf(event: Event): Promise<Target[]> {
   const locations = changes.flatMap(({ path, glob, kind, source }) => {
     pace();
     return (glob ? expandGlob(path, 1000) : [path])
-      .map((one) => source && stat(one)?.isDirectory ? `${one}/${basename(source)}` : one)
+      .map((one) => source && visibleStat(one)?.isDirectory ? `${one}/${basename(source)}` : one)
       .map(kind === "delete" ? itself : realPath);
   });
   return targets.concat([...new Set(locations)].map((location) => ({ location, byShell: true })));

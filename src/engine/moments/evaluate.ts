@@ -1,6 +1,7 @@
 // The guard: what acdsl does at each moment of an agent's work. Each part loads when it is needed.
 
 import type { Phase } from "../../core/event.ts";
+import { requireVisible } from "../../host/root.ts";
 import { pruneDaily } from "../../ledger/prune.ts";
 import { noteTranscript } from "../../ledger/transcripts.ts";
 import { applyBriefs } from "../dispatch/whose.ts";
@@ -29,6 +30,7 @@ async function judgeEvent(moment: Moment): Promise<void> {
   else await moment.record(() => noteTranscript(event, moment.listener.name));
   if (usesTool && moment.isParked("tools")) return await deliverReads(moment);
   if (event.phase === "stop" && moment.isParked("stop")) return;
+  await moment.attempt(() => requireVisible(event.cwd));
   if (GUARDED.includes(event.phase) && (event.phase !== "before" || event.actions.length > 0)) {
     await moment.attempt(() => guard(moment));
   } else if (event.phase === "before") await moment.record(() => noteRecording(moment));

@@ -1,5 +1,5 @@
 import type { Event } from "../../core/event.ts";
-import { stat } from "../../host/files.ts";
+import { visibleStat } from "../../host/files.ts";
 import { expandGlob } from "../../host/glob.ts";
 import { scriptOf } from "./scripts.ts";
 
@@ -9,5 +9,5 @@ const MOST_FILES = 200;
 export function shellReads(event: Event): string[] {
   return scriptOf(event).shown.values()
     .flatMap(({ path, glob }) => glob ? expandGlob(path, MOST_FILES) : [path])
-    .filter((path) => stat(path)?.isFile).take(MOST_FILES).toArray();
+    .filter((path) => visibleStat(path)?.isFile).take(MOST_FILES).toArray();
 }

@@ -2,7 +2,7 @@
 
 import { concat, encode } from "../../core/text.ts";
 import { readObjects } from "../../host/blobs.ts";
-import { listFiles, stat } from "../../host/files.ts";
+import { listFiles, visibleStat } from "../../host/files.ts";
 import { resolveCommit } from "../../host/git.ts";
 import { basename, within } from "../../host/paths.ts";
 import { atCommit, type Edit, type Mode, modeOf } from "../../host/revision.ts";
@@ -40,7 +40,7 @@ export async function outcomeOf(
   };
   const contentOf = (location: string): Uint8Array | undefined => {
     if (latest.has(location)) return latest.get(location);
-    const info = stat(location);
+    const info = visibleStat(location);
     if (info) {
       return info.isFile && info.size <= LARGEST_COPY ? Deno.readFileSync(location) : UNKNOWN;
     }
@@ -54,7 +54,7 @@ export async function outcomeOf(
         put(location, null);
         break;
       case "unknown":
-        if (!stat(location)?.isDirectory) put(location, { bytes: UNKNOWN });
+        if (!visibleStat(location)?.isDirectory) put(location, { bytes: UNKNOWN });
         break;
       case "write":
         put(location, { bytes: step.bytes });
@@ -67,12 +67,12 @@ export async function outcomeOf(
       case "copy":
         for (const inner of filesAt(step.source)) {
           const [from, to] = [step.source + inner, location + inner];
-          const info = stat(to) ? undefined : stat(from);
+          const info = visibleStat(to) ? undefined : visibleStat(from);
           put(to, { bytes: contentOf(from) ?? UNKNOWN, mode: info && modeOf(info) });
         }
         break;
       case "mode":
-        if (!stat(location)?.isDirectory) put(location, { mode: step.mode });
+        if (!visibleStat(location)?.isDirectory) put(location, { mode: step.mode });
         break;
       case "show": {
         const [bytes] = findWorkTree(step.cwd) ? await readObjects(step.cwd, [step.blob]) : [];
@@ -88,7 +88,7 @@ export async function outcomeOf(
 
 /** Each as a suffix to the location: "" for a file. */
 function filesAt(location: string): string[] {
-  if (!stat(location)?.isDirectory) return [""];
+  if (!visibleStat(location)?.isDirectory) return [""];
   const isOwn = (folder: string): boolean => !/^(?:\.git|node_modules)$/.test(basename(folder));
   return listFiles(location, isOwn).map((path) => `/${path}`);
 }
