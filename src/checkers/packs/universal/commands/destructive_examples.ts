@@ -181,6 +181,7 @@ export const examples: GuardRule["examples"] = {
     'cd "${OUT:?}" && rm -rf *',
     "cd $OUT/build && rm -rf *",
     'cd "$OUT" && rm -rf cache',
+    "cd $OUT/vendored && rm -rf .git",
     "cd nowhere && rm -rf *",
     "cd nowhere || exit; rm -rf *",
     "if cd nowhere; then rm -rf *; fi",

@@ -1,5 +1,6 @@
 // Where a command runs when the `cd` before it goes wrong.
 
+import { isAbsolute } from "../../../../host/paths.ts";
 import { hasFlag, type Operation, type Word } from "../../../../match/shell/operation.ts";
 import type { Call } from "../../rule.ts";
 import { filled, type Place, unsetIn } from "./targets.ts";
@@ -50,6 +51,9 @@ export class Moves {
     this.#unquoted ??= new Set(command.matchAll(UNQUOTED).map(([, name]) => name));
     const cwd = filled(folder, () => "") ||
       (this.#unquoted.has(unset[0]) ? home : this.#last?.cwd);
-    return cwd ? { place: { cwd, elsewhere: place.elsewhere }, unset } : undefined;
+    const { elsewhere } = place;
+    // What remains of `$OUT/build` is a folder that `cd` would not find.
+    const isThere = cwd && isAbsolute(cwd) && (elsewhere || host.kindOf(cwd) === "folder");
+    return isThere ? { place: { cwd, elsewhere }, unset } : undefined;
   }
 }
