@@ -7,7 +7,7 @@ import { printResponse, readPayload } from "./stdio.ts";
 
 export default respond({
   payload: readPayload,
-  options: { ...parseHookOptions(Deno.args), failClosed: false },
+  options: { ...parseHookOptions(Deno.args), neverRefuses: true },
   defaults: { phase: "after", tool: "Read" },
   judge: deliverReads,
 }).then((response) => {

@@ -119,7 +119,7 @@ Deno.test("the hook blocks a 1 MB command, and one that is 1,000 levels deep", a
 
 Deno.test("a shell call too large to judge in time is refused, and one at the limit is judged", async () => {
   using repo = new Sandbox();
-  const agent = new Agent(repo);
+  const agent = new Agent(repo, ["--fail-closed=false"]);
   const copies = (count) => Array.from({ length: count }, (_, at) => `cp a${at} out/`).join("\n");
   assert.equal((await agent.shell(copies(5000))).block, undefined);
   assert.match((await agent.shell(copies(5001))).block, /more than 5000 commands.*Split it/);

@@ -8,6 +8,8 @@ export interface HookOptions {
   once?: boolean;
   /** Refuse a tool that could not be judged. */
   failClosed?: boolean;
+  /** The Read hook only ever adds context, whatever it is given. */
+  neverRefuses?: true;
   /** The call comes from the Claude Code plugin, which yields to the hooks of `setup`. */
   plugin?: boolean;
   diagnosticBundle?: string;

@@ -139,8 +139,8 @@ function spell({ at, message, fix }: AcdslError): string {
   return clip(printable(text), 1000);
 }
 
-function refuses({ failClosed }: HookOptions, failure: AcdslError): boolean {
-  return failClosed ?? failure instanceof TooLarge;
+function refuses({ failClosed, neverRefuses }: HookOptions, failure: AcdslError): boolean {
+  return !neverRefuses && (failClosed || failure instanceof TooLarge);
 }
 
 function refusal(failure: AcdslError): string {

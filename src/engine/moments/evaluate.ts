@@ -1,5 +1,6 @@
 // The guard: what acdsl does at each moment of an agent's work. Each part loads when it is needed.
 
+import { TooLarge } from "../../core/error.ts";
 import type { Phase } from "../../core/event.ts";
 import { requireVisible } from "../../host/root.ts";
 import { pruneDaily } from "../../ledger/prune.ts";
@@ -48,6 +49,8 @@ async function judgeEvent(moment: Moment): Promise<void> {
         await moment.attempt(() => applyBriefs(moment));
       }
       if (has("write", "delete", "shell")) await moment.attempt(() => applyPolicy(moment));
+      // A call that ran out of time is refused, and a first snapshot must not delay that answer.
+      if (moment.failures.some((failure) => failure instanceof TooLarge)) return;
       if (has("shell")) await moment.record(() => noteStart(moment));
       if (!has("write")) return await watchTrees(moment);
       const { writtenPaths } = await import("./writes.ts");
