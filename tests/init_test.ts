@@ -174,7 +174,7 @@ Deno.test("a run that is interrupted leaves no file behind", async () => {
     "node_modules/.bin/eslint":
       '#!/bin/sh\ncase "$*" in *--stdin*) touch ~/ready; sleep 20 ;; esac\necho "[]"\n',
   });
-  assert.equal((await repo.interrupted("SIGINT", ["init"])).code, 130);
+  expectRun(await repo.interrupted("SIGINT", ["init"]), 130);
   assert.deepEqual(contents(repo), []);
 });
 

@@ -112,8 +112,7 @@ export class Sandbox {
     const fed = new Response(input).body.pipeTo(child.stdin).catch(() => {});
     const output = await child.output();
     await fed;
-    const [stdout, stderr] = [output.stdout, output.stderr].map((bytes) => decoder.decode(bytes));
-    return { code: output.code, stdout, stderr, lines: stdout.split("\n").filter(Boolean) };
+    return runOf(output);
   }
 
   /** Starts a program that the test must end. */
@@ -130,11 +129,10 @@ export class Sandbox {
   /** Runs the built program, and signals it once something has made the file `ready` in HOME. */
   async interrupted(signal, args, options) {
     const child = this.spawn(ACDSL, args, options);
-    await until(() => this.exists(`${this.home}/ready`));
+    await until(() => this.exists(`${this.home}/ready`), 60);
     child.kill(signal);
     Deno.removeSync(`${this.home}/ready`);
-    const { code, stdout } = await child.output();
-    return { code, stdout: decoder.decode(stdout) };
+    return runOf(await child.output());
   }
 
   /** The findings of `check`, each as "file:line ID". It must have checked everything. */
@@ -164,6 +162,11 @@ export class Sandbox {
   [Symbol.dispose]() {
     Deno.removeSync(this.base, { recursive: true });
   }
+}
+
+function runOf(output) {
+  const [stdout, stderr] = [output.stdout, output.stderr].map((bytes) => decoder.decode(bytes));
+  return { code: output.code, stdout, stderr, lines: stdout.split("\n").filter(Boolean) };
 }
 
 export function jsonLines(text) {
