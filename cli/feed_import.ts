@@ -10,8 +10,7 @@ import { filesOf, readFeed } from "../src/engine/feeds/import/read.ts";
 import { Leftovers } from "../src/engine/feeds/import/reading.ts";
 import { sourcesAt } from "../src/engine/feeds/import/sources.ts";
 import { FEED_NAME } from "../src/team/protocol.ts";
-import type { Values } from "./command.ts";
-import { readVerb } from "./command.ts";
+import { readVerb, type Values } from "./command.ts";
 import { note, paint, print, printError } from "./terminal.ts";
 
 export const IMPORT_FLAGS = {

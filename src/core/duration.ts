@@ -2,7 +2,7 @@ import { AcdslError } from "./error.ts";
 
 export const DAY_MS = 86_400e3;
 
-const MILLISECONDS = { ms: 1, s: 1000, m: 60e3, h: 3600e3, d: 86_400e3, w: 604_800e3 };
+const MILLISECONDS = { ms: 1, s: 1000, m: 60e3, h: 3600e3, d: DAY_MS, w: 7 * DAY_MS };
 
 /** Reads a length of time such as `720h`, `30d` or `1h30m`, in milliseconds. */
 export function parseDuration(text: string): number {

@@ -79,3 +79,7 @@ export interface Decision {
   /** For the person. */
   notice?: string;
 }
+
+export function hasAction({ actions }: Event, ...kinds: Action["kind"][]): boolean {
+  return actions.some(({ kind }) => kinds.includes(kind));
+}

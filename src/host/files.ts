@@ -46,6 +46,10 @@ export function visibleStat(path: string): Deno.FileInfo | undefined {
   return unlessHidden(() => Deno.statSync(path));
 }
 
+export function visibleLstat(path: string): Deno.FileInfo | undefined {
+  return unlessHidden(() => Deno.lstatSync(path));
+}
+
 export function stat(path: string): Deno.FileInfo | undefined {
   return unlessMissing(() => Deno.statSync(path));
 }

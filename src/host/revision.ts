@@ -1,5 +1,6 @@
 // A root's files as a commit has them, as they stand now, or as they would after some edits.
 
+import { memoized } from "../core/concurrency.ts";
 import { LIMITS } from "../core/limits.ts";
 import { decode } from "../core/text.ts";
 import { readObjects } from "./blobs.ts";
@@ -37,7 +38,6 @@ export async function atCommit(root: string, commit: string): Promise<Revision> 
     if (mode) modes.set(entry.slice(entry.indexOf("\t") + 1), mode);
   }
   const loaded = new Map<string, StoredFile>();
-  const searches = new Map<string, Promise<string[]>>();
   return {
     modes,
     async load(paths) {
@@ -49,10 +49,7 @@ export async function atCommit(root: string, commit: string): Promise<Revision> 
       missing.forEach((path, at) => loaded.set(path, { mode: modes.get(path)!, bytes: blobs[at] }));
       return new Map(present.map((path) => [path, loaded.get(path)!]));
     },
-    mayHold(word) {
-      if (!searches.has(word)) searches.set(word, searchCommit(root, commit, word));
-      return searches.get(word)!;
-    },
+    mayHold: memoized((word) => searchCommit(root, commit, word)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { AcdslError } from "../core/error.ts";
 import { CONFIG_FOLDER, REGISTRY_FILE } from "../core/layout.ts";
-import { realPath, stat, unlessHidden, visibleStat, workingFolder } from "./files.ts";
+import { realPath, stat, visibleLstat, visibleStat, workingFolder } from "./files.ts";
 import { ancestors, resolve } from "./paths.ts";
 
 export function hasRegistry(folder: string): boolean {
@@ -9,7 +9,7 @@ export function hasRegistry(folder: string): boolean {
 
 /** The top of the git work tree that holds a real, absolute path. */
 export function findWorkTree(start: string): string | undefined {
-  return ancestors(start).find((folder) => unlessHidden(() => Deno.lstatSync(`${folder}/.git`)));
+  return ancestors(start).find((folder) => visibleLstat(`${folder}/.git`));
 }
 
 /** The nearest folder at or above `start` with a registry, else the top of the work tree. */

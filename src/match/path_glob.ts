@@ -1,6 +1,8 @@
 // Globs as configuration files spell them. `*` crosses folders, a glob with no slash also matches a
 // file's name alone, and one that ends in a slash matches all that is in the folder.
 
+import { memoized } from "../core/concurrency.ts";
+
 /** Code points, both ends included. */
 type Range = [from: number, to: number];
 
@@ -67,18 +69,14 @@ function endsOf(pieces: Piece[], path: number[], starts: number[]): number[] {
 }
 
 /** A glob's pieces, and the runs of plain text in it, which rule out most paths at once. */
-const parsed = new Map<string, { pieces: Piece[]; runs: string[] }>();
+const parsed = memoized((glob: string) => {
+  const pieces = parseGlob(glob);
+  return { pieces, runs: pieces.map((one) => plain(one) ?? "\0").join("").split("\0") };
+});
 
 /** Linear in each of the two, and with no regex engine to load. */
 export function matchesGlob(glob: string, path: string): boolean {
-  if (!parsed.has(glob)) {
-    const pieces = parseGlob(glob);
-    parsed.set(glob, {
-      pieces,
-      runs: pieces.map((one) => plain(one) ?? "\0").join("").split("\0"),
-    });
-  }
-  const { pieces, runs } = parsed.get(glob)!;
+  const { pieces, runs } = parsed(glob);
   if (!runs.every((run) => path.includes(run))) return false;
   const codes = Array.from(path, codeOf);
   return endsOf(pieces, codes, [0]).at(-1) === codes.length;

@@ -1,5 +1,6 @@
 // Reads a request's body, and stops at its limit however it is sent: whole, chunked or gzipped.
 
+import { jsonIn } from "../core/json.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { concat, decode } from "../core/text.ts";
 import { HttpError } from "./http.ts";
@@ -76,10 +77,7 @@ export async function readJson(
   request: Request,
   limit: number = LIMITS.payloadBytes,
 ): Promise<unknown> {
-  const text = decode(await readBytes(request, limit));
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new HttpError(400, "The body is not JSON");
-  }
+  const value = jsonIn(decode(await readBytes(request, limit)));
+  if (value === undefined) throw new HttpError(400, "The body is not JSON");
+  return value;
 }

@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { AcdslError, messageOf } from "../core/error.ts";
+import { jsonIn } from "../core/json.ts";
 import { formatBytes } from "../core/limits.ts";
 import { clip, concat, decode, encode } from "../core/text.ts";
 import { VERSION } from "../host/version.ts";
@@ -48,7 +49,7 @@ export class TeamClient {
 
   /** The answer to a request for one of `PATHS`, held to `schema`. */
   async json<T>(path: string, schema: z.ZodMiniType<T>, request: TeamRequest = {}): Promise<T> {
-    const parsed = schema.safeParse(parseJson(await this.bytes(path, request)));
+    const parsed = schema.safeParse(jsonIn(decode(await this.bytes(path, request))));
     if (parsed.success) return parsed.data;
     throw new TeamError(`${this.server}${path} did not answer as a team's server does`, {
       status: 200,
@@ -65,7 +66,7 @@ export class TeamClient {
       });
     });
     if (response.ok) return body;
-    const refusal = z.object({ error: z.string() }).safeParse(parseJson(body)).data?.error;
+    const refusal = z.object({ error: z.string() }).safeParse(jsonIn(decode(body))).data?.error;
     const { status, headers } = response;
     const [what, fix] = meaningOf(status, path);
     throw new TeamError(`${this.server} ${what}${refusal ? `: ${this.#quote(refusal)}` : ""}`, {
@@ -162,14 +163,6 @@ function retryAfter(headers: Headers): number | undefined {
     ? Number(value) * 1000
     : Date.parse(value) - (Date.parse(headers.get("date") ?? "") || Date.now());
   return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
-}
-
-function parseJson(bytes: Uint8Array): unknown {
-  try {
-    return JSON.parse(decode(bytes));
-  } catch {
-    return undefined;
-  }
 }
 
 function causeOf(error: unknown): string {

@@ -1,7 +1,7 @@
 // Keeps a dispatched agent's writes inside its worktree and its brief's scope.
 
 import { isInScope } from "../../checkers/brief/scope.ts";
-import type { Event } from "../../core/event.ts";
+import { type Event, hasAction } from "../../core/event.ts";
 import { clip, printable } from "../../core/text.ts";
 import { realPath, visibleStat } from "../../host/files.ts";
 import { ignoredAmong } from "../../host/git.ts";
@@ -73,7 +73,7 @@ async function targetsOf(event: Event): Promise<Target[]> {
     location,
     byShell: false,
   }));
-  if (!event.actions.some(({ kind }) => kind === "shell")) return targets;
+  if (!hasAction(event, "shell")) return targets;
   const { changes, pace } = (await import("../moments/scripts.ts")).scriptOf(event);
   const locations = changes.flatMap(({ path, glob, kind, source }) => {
     pace();

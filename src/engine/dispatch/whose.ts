@@ -1,5 +1,6 @@
 // Whether a call has to do with a dispatch. This part loads on every call, and the rest only then.
 
+import { hasAction } from "../../core/event.ts";
 import { BRIEFS_FILE, DISPATCH_VARIABLE } from "../../core/layout.ts";
 import { stat } from "../../host/files.ts";
 import { placesOf } from "../guard/guard.ts";
@@ -10,7 +11,7 @@ export const LAUNCHES = "launches.jsonl";
 
 export async function applyBriefs(moment: Moment): Promise<void> {
   const { event, session } = moment;
-  if (event.actions.some(({ kind }) => kind === "dispatch")) {
+  if (hasAction(event, "dispatch")) {
     const { root } = placesOf(event);
     if (root && stat(`${root}/${BRIEFS_FILE}`)) {
       await (await import("./launch.ts")).judgeLaunches(moment, root);

@@ -23,10 +23,8 @@ const MOST_MATCHES = 2000;
 function lookingAt<T>(
   look: (path: string) => T,
   otherwise: (path: string) => T,
-  pace?: Pace,
 ): (path: string) => T {
   return (path) => {
-    pace?.();
     try {
       return path.length > LIMITS.pathLength ? otherwise(path) : look(path);
     } catch {
@@ -52,19 +50,22 @@ export function fileHost(
 ): Pick<Host, "kindOf" | "read" | "realPath" | "expand" | "workTreeOf"> {
   const disk = new DiskView();
   const workTreeOf = memoized(findWorkTree);
-  const paced: typeof lookingAt = (look, otherwise) => lookingAt(look, otherwise, pace);
+  const paced = <T>(look: (path: string) => T) => (path: string): T => {
+    pace?.();
+    return look(path);
+  };
   return {
-    kindOf: paced<"file" | "folder" | undefined>((path) => {
+    kindOf: paced(lookingAt<"file" | "folder" | undefined>((path) => {
       const info = disk.stat(path);
       return info && (info.isDirectory ? "folder" : "file");
-    }, nothing),
-    read: memoized(paced(readText, nothing)),
-    realPath: paced((path) => disk.realPath(path), (path) => path),
-    expand: memoized(paced((pattern) => expandGlob(pattern, MOST_MATCHES), () => [])),
-    workTreeOf: paced((path) => {
+    }, nothing)),
+    read: memoized(paced(readText)),
+    realPath: paced(lookingAt((path) => disk.realPath(path), (path) => path)),
+    expand: memoized(paced(lookingAt((pattern) => expandGlob(pattern, MOST_MATCHES), () => []))),
+    workTreeOf: paced(lookingAt((path) => {
       const folder = ancestors(disk.realPath(path)).find((one) => disk.stat(one)?.isDirectory)!;
       return workTreeOf(folder);
-    }, nothing),
+    }, nothing)),
   };
 }
 
@@ -81,11 +82,11 @@ export function variable(name: string): string | undefined {
  */
 export function createHost(
   plan: GuardPlan,
-  { pace, ...places }: Pick<Facts, "root" | "cwd" | "state" | "pace">,
+  { root, cwd: start, state, pace }: Pick<Facts, "root" | "cwd" | "state" | "pace">,
   advises: boolean,
   fail: (error: AcdslError) => void,
 ): Host {
-  const cwd = places.root ?? places.cwd;
+  const cwd = root ?? start;
   const answers = new Map<string, Promise<string | undefined>>();
   return {
     ...fileHosts.getOrInsertComputed(plan, () => fileHost(pace)),
@@ -96,7 +97,7 @@ export function createHost(
         return stat(folder)?.isDirectory ? await askGit(folder, args) : undefined;
       }),
     hookFiles: async (roots) => (await import("../../agents/hook_files.ts")).hookFiles(roots),
-    feeds: async () => (await import("../feeds/lookup.ts")).openFeeds(places.state, plan, fail),
+    feeds: async () => (await import("../feeds/lookup.ts")).openFeeds(state, plan, fail),
     variable,
     async hasEvidence(kind) {
       const top = advises && findWorkTree(cwd);

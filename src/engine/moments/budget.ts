@@ -1,4 +1,4 @@
-import type { Event } from "../../core/event.ts";
+import { type Event, hasAction } from "../../core/event.ts";
 
 /** How long verifiers may take at each moment. Each is well inside the timeout that `setup` writes. */
 export const BUDGET_MS = { before: 10_000, after: 10_000, stop: 150_000 } as const;
@@ -10,7 +10,7 @@ export const LONG_CALL_MS = 20_000;
 export type Pace = () => void;
 
 export async function paceOf(event: Event): Promise<Pace | undefined> {
-  if (!event.actions.some(({ kind }) => kind === "shell")) return;
+  if (!hasAction(event, "shell")) return;
   return (await import("./scripts.ts")).scriptOf(event).pace;
 }
 

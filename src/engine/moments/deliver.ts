@@ -1,5 +1,6 @@
 // Tells an agent the rules of the files that it has before it.
 
+import { hasAction } from "../../core/event.ts";
 import { isDelivered } from "../../core/rule.ts";
 import { composeDelivery, estimateTokens, ruleLine } from "../../delivery/inject.ts";
 import { lstat, realPath } from "../../host/files.ts";
@@ -52,7 +53,7 @@ export async function deliverReads(moment: Moment): Promise<void> {
   const { phase, actions, failed } = moment.event;
   if (phase !== "after" || !moment.isHeard) return;
   const paths = actions.flatMap((action) => action.kind === "read" && !failed ? [action.path] : []);
-  if (actions.some(({ kind }) => kind === "shell")) {
+  if (hasAction(moment.event, "shell")) {
     paths.push(...(await import("./shell_reads.ts")).shellReads(moment.event));
   }
   const files = paths.flatMap((path) => moment.locate(path) ?? []);

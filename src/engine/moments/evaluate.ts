@@ -1,7 +1,7 @@
 // The guard: what acdsl does at each moment of an agent's work. Each part loads when it is needed.
 
 import { TooLarge } from "../../core/error.ts";
-import type { Phase } from "../../core/event.ts";
+import { hasAction, type Phase } from "../../core/event.ts";
 import { requireVisible } from "../../host/root.ts";
 import { pruneDaily } from "../../ledger/prune.ts";
 import { noteTranscript } from "../../ledger/transcripts.ts";
@@ -24,8 +24,6 @@ export async function evaluate(moment: Moment): Promise<void> {
 
 async function judgeEvent(moment: Moment): Promise<void> {
   const { event } = moment;
-  const has = (...kinds: string[]): boolean =>
-    event.actions.some(({ kind }) => kinds.includes(kind));
   const usesTool = event.phase === "before" || event.phase === "after";
   if (usesTool) await moment.record(() => noteActivity(moment));
   else await moment.record(() => noteTranscript(event, moment.listener.name));
@@ -45,21 +43,23 @@ async function judgeEvent(moment: Moment): Promise<void> {
     case "compact":
       return moment.told.forget();
     case "before": {
-      if (has("write", "delete", "shell", "dispatch")) {
+      if (hasAction(event, "write", "delete", "shell", "dispatch")) {
         await moment.attempt(() => applyBriefs(moment));
       }
-      if (has("write", "delete", "shell")) await moment.attempt(() => applyPolicy(moment));
+      if (hasAction(event, "write", "delete", "shell")) {
+        await moment.attempt(() => applyPolicy(moment));
+      }
       // A call that ran out of time is refused, and a first snapshot must not delay that answer.
       if (moment.failures.some((failure) => failure instanceof TooLarge)) return;
-      if (has("shell")) await moment.record(() => noteStart(moment));
-      if (!has("write")) return await watchTrees(moment);
+      if (hasAction(event, "shell")) await moment.record(() => noteStart(moment));
+      if (!hasAction(event, "write")) return await watchTrees(moment);
       const { writtenPaths } = await import("./writes.ts");
       const roots = writtenPaths(event).flatMap((path) => moment.locate(path)?.root ?? []);
       if (roots.length > 0) await (await import("./before_write.ts")).beforeWrite(moment);
       return await watchTrees(moment, roots);
     }
     case "after":
-      if (has("write", "shell")) {
+      if (hasAction(event, "write", "shell")) {
         await moment.attempt(async () => (await import("./after.ts")).afterTool(moment));
       }
       return await deliverReads(moment);

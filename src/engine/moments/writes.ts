@@ -4,7 +4,7 @@ import { AcdslError } from "../../core/error.ts";
 import type { Action, Event } from "../../core/event.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { decode, encode } from "../../core/text.ts";
-import { realPath, unlessHidden, visibleStat } from "../../host/files.ts";
+import { realPath, visibleLstat, visibleStat } from "../../host/files.ts";
 import { resolve } from "../../host/paths.ts";
 import { readSource } from "../../host/source.ts";
 import { applyChange } from "../../match/change.ts";
@@ -23,7 +23,7 @@ function target(cwd: string, path: string): string {
   if (location.length > LIMITS.pathLength) {
     throw new AcdslError("The path is too long to be a file's");
   }
-  if (!unlessHidden(() => Deno.lstatSync(location))?.isSymlink) return location;
+  if (!visibleLstat(location)?.isSymlink) return location;
   return realPath(resolve(`${location}/..`, Deno.readLinkSync(location)));
 }
 

@@ -1,5 +1,6 @@
 // The write gate. It is no guard rule, so no setting, ignore comment or circuit breaker softens it.
 
+import { hasAction } from "../../core/event.ts";
 import { decode } from "../../core/text.ts";
 import { realPath } from "../../host/files.ts";
 import { basename, dirname, resolve } from "../../host/paths.ts";
@@ -27,10 +28,8 @@ export async function applyPolicy(moment: Moment): Promise<void> {
 
 async function stepsOf(moment: Moment): Promise<Step[]> {
   const { event } = moment;
-  const has = (...kinds: string[]): boolean =>
-    event.actions.some(({ kind }) => kinds.includes(kind));
   const steps: Step[][] = [];
-  if (has("write", "delete")) {
+  if (hasAction(event, "write", "delete")) {
     const { plannedRewrites } = await import("../moments/writes.ts");
     steps.push(
       plannedRewrites(event.cwd, event.actions).map(({ location, after }): Step =>
@@ -40,7 +39,7 @@ async function stepsOf(moment: Moment): Promise<Step[]> {
       ),
     );
   }
-  if (has("shell")) {
+  if (hasAction(event, "shell")) {
     const { operations, changes } = (await import("../moments/scripts.ts")).scriptOf(event);
     const mayWrite = changes.length > 0 ||
       operations.some(({ effect, redirections }) => effect === "state-changing" || redirections[0]);

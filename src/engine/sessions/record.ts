@@ -1,6 +1,6 @@
 // What a recording keeps of one call.
 
-import type { Action } from "../../core/event.ts";
+import { type Action, hasAction } from "../../core/event.ts";
 import { clip } from "../../core/text.ts";
 import { realPath } from "../../host/files.ts";
 import { resolve, within } from "../../host/paths.ts";
@@ -21,7 +21,7 @@ export async function record(moment: Moment): Promise<void> {
   const decision = decisionOf(moment);
   if (event.phase !== "before" && decision === "passed" && findings.length === 0) return;
   const root = findRoot(realPath(event.cwd));
-  const script = event.actions.some(({ kind }) => kind === "shell")
+  const script = hasAction(event, "shell")
     ? (await import("../moments/scripts.ts")).scriptOf(event)
     : undefined;
   const pathOf = (path: string): string => {

@@ -290,7 +290,8 @@ function walkOnce({ kind, clause, body }: While, context: Context): Text {
   const marked = (part: Operation["loop"], follow: () => Text): Text => {
     const from = operations.length;
     const output = follow();
-    if (!isRetry) { for (const operation of operations.slice(from)) operation.loop ??= part; }
+    if (isRetry) return output;
+    for (const operation of operations.slice(from)) operation.loop ??= part;
     return output;
   };
   return marked("condition", () => walk(clause, context)) +

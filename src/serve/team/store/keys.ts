@@ -1,6 +1,7 @@
 // Keys, and the dashboard's sessions that stand for them. Only a digest of either is stored: they
 // are random and 256 bits long, so a slow hash would add nothing.
 
+import { DAY_MS } from "../../../core/duration.ts";
 import { AcdslError } from "../../../core/error.ts";
 import { sha256 } from "../../../core/hash.ts";
 import type { Identity } from "../../../team/protocol.ts";
@@ -14,7 +15,7 @@ export interface Key extends Identity {
   revoked: number | null;
 }
 
-export const SESSION_MS = 7 * 86_400e3;
+export const SESSION_MS = 7 * DAY_MS;
 /** A key's last use is written no more often than this. */
 const USE_MS = 60e3;
 

@@ -1,9 +1,10 @@
 // Where a command runs when the `cd` before it goes wrong.
 
 import { isAbsolute } from "../../../../host/paths.ts";
-import { hasFlag, type Operation, type Word } from "../../../../match/shell/operation.ts";
+import type { Operation, Word } from "../../../../match/shell/operation.ts";
 import type { Call } from "../../rule.ts";
 import { filled, type Place, unsetIn } from "./targets.ts";
+import { setsOption } from "./words.ts";
 
 export interface Detour {
   place: Place;
@@ -27,12 +28,11 @@ export class Moves {
   constructor(readonly call: Pick<Call, "command" | "home" | "host">) {}
 
   follow(operation: Operation): void {
-    const { program, args, effect } = operation;
+    const { program, effect } = operation;
     if (program === "cd" || program === "pushd") {
       [this.#last, this.#mayBeMade] = [operation, this.#hasChanged];
     } else if (program === "set") {
-      this.#stopsAtFailure ||= hasFlag(operation, "-e") ||
-        args.some(({ text }) => text === "errexit");
+      this.#stopsAtFailure ||= setsOption(operation, "-e", "errexit");
     } else this.#hasChanged ||= effect === "state-changing";
   }
 

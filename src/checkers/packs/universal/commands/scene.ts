@@ -14,6 +14,7 @@ import type { Call } from "../../rule.ts";
 import { type Landmark, Landmarks, sweptBy } from "./landmarks.ts";
 import { Moves } from "./moves.ts";
 import { type Place, type Target, targetOf, unsetIn } from "./targets.ts";
+import { setsOption } from "./words.ts";
 
 export type DestructiveOptions = {
   safe_rm_targets: string[];
@@ -59,7 +60,7 @@ export class Scene {
 
   /** Takes in what an operation means for those after it. */
   follow(operation: Operation): void {
-    const { program, subcommand, args } = operation;
+    const { program, subcommand } = operation;
     this.#moves.follow(operation);
     if (operation.recursion === "forking") this.forking.add(program);
     else if (program === "git" && subcommand === "stash") {
@@ -69,8 +70,7 @@ export class Scene {
     else if (subcommand === "plan" && hasFlag(operation, "-destroy")) {
       for (const { text } of flagValues(operation, "-out")) this.destroyPlans.add(text);
     } else if (program === "set") {
-      this.#stopsAtUnset ||= hasFlag(operation, "-u") ||
-        args.some(({ text }) => text === "nounset");
+      this.#stopsAtUnset ||= setsOption(operation, "-u", "nounset");
     } else if (program === "git") {
       const folder = workTreeMadeBy(operation);
       const path = folder && this.target(folder, operation)?.path;

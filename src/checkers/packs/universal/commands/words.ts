@@ -1,6 +1,11 @@
 // Ways of reading an operation that several rules share.
 
-import { flagValues, type Operation, type Word } from "../../../../match/shell/operation.ts";
+import {
+  flagValues,
+  hasFlag,
+  type Operation,
+  type Word,
+} from "../../../../match/shell/operation.ts";
 import { onlySpares } from "../../../../match/shell/output.ts";
 
 /** Every git command of a line reads the same environment. */
@@ -96,4 +101,9 @@ export function gitSetting(operation: Operation, name: string): string | undefin
   const inherited = variables.get("GIT_CONFIG_PARAMETERS")?.text.replaceAll("'", "").split(" ");
   return [...inherited ?? [], ...settings]
     .findLast((setting) => setting.toLowerCase().startsWith(`${name}=`))?.slice(name.length + 1);
+}
+
+/** Whether a `set` names a shell option, by its flag or in full. */
+export function setsOption(set: Operation, flag: string, name: string): boolean {
+  return hasFlag(set, flag) || set.args.some(({ text }) => text === name);
 }
