@@ -1,17 +1,13 @@
 // Turns a tool's input into actions. Agents differ here only in the names of fields.
 
 import type { Action, Change, Replacement } from "../core/event.ts";
+import { singleQuoted } from "../core/shell_word.ts";
 import { parsePatch } from "../syntax/patch.ts";
 import type { ToolReader } from "./adapter.ts";
 import type { JsonFields } from "./fields.ts";
 
 export const OLD_TEXT = ["old_string", "old_str", "oldString", "oldText", "old_text", "old"];
 export const NEW_TEXT = ["new_string", "new_str", "newString", "newText", "new_text", "new"];
-
-/** As one word of a shell. */
-export function singleQuoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 function pathOf(input: JsonFields): string {
   return input.text("file_path", "path", "filePath", "filepath", "target_file", "absolute_path");

@@ -3,13 +3,14 @@
 
 import type { Action, Change } from "../core/event.ts";
 import { isRecord } from "../core/json.ts";
+import { singleQuoted } from "../core/shell_word.ts";
 import { stat, unlessFailing } from "../host/files.ts";
 import { isAbsolute, resolve, within } from "../host/paths.ts";
 import { findRoot } from "../host/root.ts";
 import { patchActions } from "../syntax/patch.ts";
 import { JsonFields } from "./fields.ts";
 import { expandPath } from "./path_spellings.ts";
-import { NEW_TEXT, OLD_TEXT, singleQuoted, textEditor } from "./tools.ts";
+import { NEW_TEXT, OLD_TEXT, textEditor } from "./tools.ts";
 import { isRemote, namesHost, onlyTells, type UnlistedCall, WRITES } from "./unlisted_names.ts";
 
 const names = (list: string): string[] => list.split(/\s+/);

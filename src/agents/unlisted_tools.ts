@@ -3,9 +3,9 @@
 
 import type { Action } from "../core/event.ts";
 import { isRecord, jsonIn } from "../core/json.ts";
+import { singleQuoted } from "../core/shell_word.ts";
 import { identifierWords } from "../core/text.ts";
 import { JsonFields } from "./fields.ts";
-import { singleQuoted } from "./tools.ts";
 import { fileActions } from "./unlisted_files.ts";
 import { isElsewhere, isRemote, onlyTells, type UnlistedCall } from "./unlisted_names.ts";
 

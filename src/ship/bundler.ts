@@ -5,12 +5,13 @@ import type { Metafile } from "esbuild";
 import { builtinModules } from "node:module";
 import { parseJson } from "../config/json.ts";
 import { RUNTIME_CACHE_VARIABLE, RUNTIME_VARIABLE } from "../core/layout.ts";
+import { shellWord } from "../core/shell_word.ts";
 import { clip } from "../core/text.ts";
 import { readConfig } from "../host/files.ts";
 import { shippedVerifierFlags } from "../host/permissions.ts";
 import { runProgram } from "../host/process.ts";
 import { Scratch } from "../host/scratch.ts";
-import { type Parcel, parcelOfText, shellWord, Unshippable } from "./parcel.ts";
+import { type Parcel, parcelOfText, Unshippable } from "./parcel.ts";
 
 interface Start {
   /** The command that runs it in the source, up to the script. */

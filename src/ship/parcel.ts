@@ -35,8 +35,3 @@ export function isProgram(path: string, { bytes, executable }: Parcel): boolean 
 export function writeParcel(path: string, { bytes, executable }: Parcel): void {
   Deno.writeFileSync(path, bytes, { createNew: true, mode: executable ? 0o777 : 0o666 });
 }
-
-/** One word of a shell command. */
-export function shellWord(text: string): string {
-  return /^[\w=.,/:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}

@@ -5,6 +5,7 @@
 
 import { sha256 } from "../core/hash.ts";
 import { isRecord } from "../core/json.ts";
+import { singleQuoted } from "../core/shell_word.ts";
 import { lockForEdit } from "../host/edit_lock.ts";
 import {
   listFolder,
@@ -132,7 +133,7 @@ export class Store {
 
   /** How `acdsl undo` is told of this work tree, spelled for a shell. */
   rootFlag(): string {
-    return `--root '${this.top.replaceAll("'", "'\\''")}'`;
+    return `--root ${singleQuoted(this.top)}`;
   }
 
   /** The stores of the work trees inside this one, however deep. */

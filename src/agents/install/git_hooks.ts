@@ -2,6 +2,7 @@
 
 import { AcdslError } from "../../core/error.ts";
 import { CONFIG_FOLDER, PRE_COMMIT_MARK } from "../../core/layout.ts";
+import { shellWord } from "../../core/shell_word.ts";
 import { decode } from "../../core/text.ts";
 import {
   isBinary,
@@ -78,17 +79,15 @@ async function locate(root: string, hook: GitHook): Promise<HookSite> {
 
 /** Worktrees share their hooks, so the line passes on a branch with no rules, and without acdsl. */
 function gateLine({ hook, folder }: HookSite): string {
-  const hasGate = `command -v acdsl >/dev/null && [ -d ${quote(`${folder}/${CONFIG_FOLDER}`)} ]`;
-  const check = `${CHECKS[hook]} --root ${quote(folder)}`;
+  const hasGate = `command -v acdsl >/dev/null && [ -d ${
+    shellWord(`${folder}/${CONFIG_FOLDER}`)
+  } ]`;
+  const check = `${CHECKS[hook]} --root ${shellWord(folder)}`;
   return `(${EXTEND_PATH}; if ${hasGate}; then ${check}; fi) || exit ${signature(folder)}`;
 }
 
 function signature(folder: string): string {
   return `${PRE_COMMIT_MARK} ${JSON.stringify(folder)}\n`;
-}
-
-function quote(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** "" for a program that is not text. */

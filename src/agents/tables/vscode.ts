@@ -1,3 +1,4 @@
+import { singleQuoted } from "../../core/shell_word.ts";
 import type { Adapter, ToolReader } from "../adapter.ts";
 import { vscodeHooks } from "../dialects.ts";
 import * as tool from "../tools.ts";
@@ -8,7 +9,7 @@ import { copilot } from "./copilot.ts";
 const runTask: ToolReader = (input) => {
   const task = input.child("task");
   const words = task.texts("args").map((word) =>
-    /\s/.test(word) && !/^["']/.test(word) ? tool.singleQuoted(word) : word
+    /\s/.test(word) && !/^["']/.test(word) ? singleQuoted(word) : word
   );
   const command = [task.text("command"), ...words].join(" ");
   return [{ kind: "shell", command, cwd: input.maybeText("workspaceFolder") }];

@@ -1,6 +1,7 @@
 // A command line as it may be stored. `redact` knows a credential by its looks; here even a weak
 // password is known by where it stands.
 
+import { shellWord, singleQuoted } from "../../core/shell_word.ts";
 import { clip } from "../../core/text.ts";
 import { redact } from "../secrets.ts";
 
@@ -47,7 +48,7 @@ export function wordRedactor(argv: string[]): (word: string) => string {
   const kept = new Set(safe.split(" "));
   return (word) => {
     const alone = withoutPasswords(redact(word));
-    const spelled = word.replaceAll("'", "'\\''");
+    const spelled = singleQuoted(word).slice(1, -1);
     const isKept = safe === line || kept.has(word) || safe.includes(spelled);
     return isKept || alone !== word ? alone : "[redacted]";
   };
@@ -55,8 +56,5 @@ export function wordRedactor(argv: string[]): (word: string) => string {
 
 /** A command line for these words, quoted as a person would type it. */
 export function spellCommand(argv: string[]): string {
-  return argv.map((word) =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
-  )
-    .join(" ");
+  return argv.map(shellWord).join(" ");
 }

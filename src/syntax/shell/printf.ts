@@ -1,3 +1,4 @@
+import { shellWord } from "../../core/shell_word.ts";
 import type { CommandLine } from "./context.ts";
 import { type Text, unmarked } from "./text.ts";
 
@@ -24,13 +25,9 @@ export function printf([format = "", ...values]: Text[], line: CommandLine): Tex
     output += template.replace(/%[-+ #\d.]{0,12}([a-zA-Z%])/g, (_, conversion: string) => {
       if (conversion === "%") return "%";
       const value = values[next++] ?? "";
-      if (conversion === "q") return quote(value);
+      if (conversion === "q") return shellWord(value);
       return conversion === "b" ? unescape(value) : value;
     });
   } while (next > 0 && next < values.length);
   return output;
-}
-
-export function quote(text: Text): Text {
-  return /^[\w./=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

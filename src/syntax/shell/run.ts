@@ -1,6 +1,7 @@
 // Simulates one command: records its operation, and follows whatever it starts.
 
 import type { Input, Invoked, Operation, Redirection } from "../../core/operation.ts";
+import { shellWord } from "../../core/shell_word.ts";
 import { readCall, type ShellCall } from "./arguments.ts";
 import { builtin } from "./builtins.ts";
 import { targetsOf } from "./changes.ts";
@@ -11,7 +12,6 @@ import { launchesIn } from "./inline.ts";
 import { codeRunBy, type EmbeddedCode } from "./interpreters.ts";
 import { flagValues } from "./operation.ts";
 import { outputOf, unknownOutput } from "./output.ts";
-import { quote } from "./printf.ts";
 import { programMeant, programName } from "./programs.ts";
 import { type ShellFunction, ShellScope } from "./scope.ts";
 import { nameSet, nameTable } from "../name_table.ts";
@@ -278,7 +278,9 @@ function runFind(call: FindCall, operation: Operation, context: WalkContext): Te
 function runComputed(call: ShellCall, operation: Operation, context: WalkContext): Text {
   const { line } = context;
   const { name, args } = call;
-  line.giveUp([name, ...args.map((arg) => /[\s;&|()'"`]/.test(arg) ? quote(arg) : arg)].join(" "));
+  line.giveUp(
+    [name, ...args.map((arg) => /[\s;&|()'"`]/.test(arg) ? shellWord(arg) : arg)].join(" "),
+  );
   const output = `${unknownOutput(operation, context)}\n`;
   // `$(curl …)` on its own runs what was downloaded, much as `eval` would.
   const from = line.gaps.sources(statementGaps(name));

@@ -1,12 +1,12 @@
 // Programs that start other commands, and what they start.
 
 import type { Elsewhere } from "../../core/operation.ts";
+import { shellWord } from "../../core/shell_word.ts";
 import { readCall, type ShellCall } from "./arguments.ts";
 import type { Launch, WalkContext } from "./context.ts";
 import { fd } from "./find.ts";
 import { hasSubcommands } from "./grammars.ts";
 import { flagValues, hasFlag, lastValue } from "./operation.ts";
-import { quote } from "./printf.ts";
 import { packageList, packageProgram } from "./programs.ts";
 import { nameSet, nameTable } from "../name_table.ts";
 import { screen, tmux } from "./terminals.ts";
@@ -69,7 +69,7 @@ const wrapperOf = nameTable<Wrapper>({
     const cwd = lastValue(call, "-C", "--chdir");
     const split = lastValue(call, "-S", "--split-string");
     if (split === undefined) return withSettings(operands, cwd);
-    return [{ command: ["env", split, ...operands.map(quote)].join(" "), cwd }];
+    return [{ command: ["env", split, ...operands.map(shellWord)].join(" "), cwd }];
   },
   "cross-env-shell": (call) => [{ command: call.operands.join(" ") }],
   watch: (call) =>
@@ -280,8 +280,8 @@ function git(call: ShellCall, { line }: WalkContext): Launch[] {
     const others = settings.filter((setting) => !setting.startsWith(prefix));
     const start = alias[0] === "!"
       ? [alias.slice(1)]
-      : ["git", ...others.map((setting) => `-c ${quote(setting)}`), alias];
-    return [{ command: [...start, ...rest.map(quote)].join(" ") }];
+      : ["git", ...others.map((setting) => `-c ${shellWord(setting)}`), alias];
+    return [{ command: [...start, ...rest.map(shellWord)].join(" ") }];
   }
   if (subcommand === "rebase" || subcommand === "filter-branch") {
     const scripts = flagValues(call, "-x", "--exec", "--tree-filter", "--index-filter");

@@ -1,9 +1,10 @@
 // The programs that turn their input into arguments.
 
+import { shellWord } from "../../core/shell_word.ts";
 import type { ShellCall } from "./arguments.ts";
 import type { Launch, WalkContext } from "./context.ts";
 import { flagValues, hasFlag, lastValue } from "./operation.ts";
-import { quote, unescape } from "./printf.ts";
+import { unescape } from "./printf.ts";
 import { isShell } from "./programs.ts";
 import type { Text } from "./text.ts";
 
@@ -31,12 +32,13 @@ export function parallel(call: ShellCall, context: WalkContext): Launch[] {
   // A script for a shell is meant as one word, with or without the -q that keeps it so.
   const isQuoted = hasFlag(call, "-q", "--quote") ||
     (isShell(template[0] ?? "") && template[1] === "-c");
-  const given = template.map((word) => isQuoted && word !== placeholder ? quote(word) : word).join(
-    " ",
-  );
+  const given = template.map((word) => isQuoted && word !== placeholder ? shellWord(word) : word)
+    .join(
+      " ",
+    );
   const script = given.includes(placeholder) ? given : `${given} ${placeholder}`;
   return affordable(items, template, context).map((item) => ({
-    command: given === "" ? item : substituteItem(script, placeholder, quote(item), context),
+    command: given === "" ? item : substituteItem(script, placeholder, shellWord(item), context),
     noInput: true,
   }));
 }

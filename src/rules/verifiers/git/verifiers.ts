@@ -6,6 +6,7 @@ import type { Hit } from "../../../core/finding.ts";
 import type { GitText } from "../../../core/git_text.ts";
 import { COMMANDS_FIXTURE } from "../../../core/layout.ts";
 import type { RuleLine } from "../../../core/rule_line.ts";
+import { singleQuoted } from "../../../core/shell_word.ts";
 import { splitLines } from "../../../core/text.ts";
 import type { Conduct, Param, Verifier, Waking } from "../../../core/verifier.ts";
 import { commandLines } from "../../../syntax/shell/command_lines.ts";
@@ -42,7 +43,7 @@ function textVerifier(
 ): Verifier {
   const examplesIn = (text: string): string[] =>
     (fixture === "file" ? [text] : splitLines(text).filter((line) => !/^\s*(?:#\s|#?$)/.test(line)))
-      .map((one) => using(`'${one.trim().replaceAll("'", "'\\''")}'`));
+      .map((one) => using(singleQuoted(one.trim())));
   const conduct: Conduct = {
     wakes: () => ({ on: ["shell"], commands }),
     async *judge(rule, call) {

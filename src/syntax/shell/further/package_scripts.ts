@@ -3,6 +3,7 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { memoized } from "../../../core/concurrency.ts";
 import type { Operation } from "../../../core/operation.ts";
+import { shellWord } from "../../../core/shell_word.ts";
 import { countNewlines } from "../../../core/text.ts";
 import { unlessFailing } from "../../../host/files.ts";
 import { dirname } from "../../../host/paths.ts";
@@ -11,7 +12,6 @@ import { matchesShellGlob } from "../../path_glob.ts";
 import type { ShellCall } from "../arguments.ts";
 import { folderAt, type WalkContext } from "../context.ts";
 import { hasFlag, lastValue } from "../operation.ts";
-import { quote } from "../printf.ts";
 import { type Text, unmarked, WILD } from "../text.ts";
 import { runsPackageScripts } from "./leads.ts";
 import { inScript, runShell, type ScriptFiles } from "./script.ts";
@@ -65,7 +65,7 @@ export class PackageScripts {
       const line = countNewlines(file?.text ?? "", 0, task.offset) + 1;
       const inner = inScript({ file: path, line }, operation, context);
       inner.scope.cwd = dirname(path);
-      runShell([task.command, ...args.map(quote)].join(" "), inner);
+      runShell([task.command, ...args.map(shellWord)].join(" "), inner);
     };
     const hasHooks = path.endsWith("package.json") && program !== "node" &&
       !hasFlag(call, "--ignore-scripts");
