@@ -6,6 +6,7 @@ import { agentFilesTable } from "./agent_files.ts";
 import { commandsSection } from "./commands.ts";
 import { guardSettingsTable } from "./guard_settings.ts";
 import { actionClassesTable, adviceTable } from "./guard_tables.ts";
+import { keysTable } from "./keys.ts";
 import { limitsTable } from "./limits.ts";
 import { mcpToolsTable } from "./mcp_tools.ts";
 import { permissionsTable } from "./permissions.ts";
@@ -21,6 +22,7 @@ const SECTIONS: Record<string, (words: string[]) => string | Promise<string>> = 
   limits: limitsTable,
   permissions: permissionsTable,
   "guard-settings": guardSettingsTable,
+  keys: keysTable,
   "action-classes": actionClassesTable,
   advice: adviceTable,
   "mcp-tools": mcpToolsTable,

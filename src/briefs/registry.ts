@@ -75,34 +75,59 @@ const section = (what: string): z.ZodMiniOptional =>
 
 export const briefsFileSchema = z.strictObject({
   $schema: z.optional(z.string()),
-  markers: z._default(markers, DEFAULTS.markers),
+  markers: z._default(markers, DEFAULTS.markers).check(
+    z.describe(
+      "What every brief must have: `key: value`, `key:` with any value, or a phrase. `brief new --set KEY=VALUE` fills one of your own, which is otherwise `none`",
+    ),
+  ),
   genres: z._default(
     z.record(z.string(), markers, "an object that maps names to markers"),
     DEFAULTS.genres,
+  ).check(
+    z.describe(
+      "What a brief with that `brief-genre:` must have too. One with no genre must pass every genre's checks",
+    ),
   ),
   snippets: section("snippets"),
   roles: section("roles"),
-  exempt_agent_types: z._default(names, []),
+  exempt_agent_types: z._default(names, []).check(
+    z.describe("Further subagents that need no brief, since they only read"),
+  ),
 }, "an object");
 
 export const snippetSchema = z.strictObject({
-  marker: z.optional(marker),
-  body: z.optional(z.string("text")),
-  file: z.optional(z.string("a root-relative path")),
+  marker: z.optional(marker).check(
+    z.describe("The line that opens the snippet in a brief. Without it, `<!-- snip:NAME -->`"),
+  ),
+  body: z.optional(z.string("text")).check(
+    z.describe("Text that must be pasted under the marker, and followed by a blank line"),
+  ),
+  file: z.optional(z.string("a root-relative path")).check(
+    z.describe("A file that holds the body, in its place"),
+  ),
   when: z.optional(z.looseObject({}, 'an object, such as {"genres": ["code"]}')),
 }, 'an object, such as {"body": "…"}');
 
 export const whenSchema = z.strictObject({
-  genres: z.optional(names),
-  roles: z.optional(names),
-  files: z.optional(z.string("an RE2 pattern")),
+  genres: z.optional(names).check(z.describe("Only briefs of these genres need it")),
+  roles: z.optional(names).check(z.describe("Only briefs with these roles need it")),
+  files: z.optional(z.string("an RE2 pattern")).check(
+    z.describe("Only briefs with an item of the scope that this RE2 pattern matches need it"),
+  ),
 });
 
 export const roleSchema = z.strictObject({
-  model: z.optional(word),
-  agent_type: z._default(word, "general-purpose"),
-  isolation: z._default(z.enum(["worktree", "none"], '"worktree" or "none"'), "worktree"),
-  gates: z._default(z.array(z.enum(["scope", "check"], '"scope" or "check"'), "a list"), ["scope"]),
+  model: z.optional(word).check(z.describe("The model of a brief with `brief-role: NAME`")),
+  agent_type: z._default(word, "general-purpose").check(z.describe("Its `subagent-type:`")),
+  isolation: z._default(z.enum(["worktree", "none"], '"worktree" or "none"'), "worktree").check(
+    z.describe("`worktree` or `none`"),
+  ),
+  gates: z._default(z.array(z.enum(["scope", "check"], '"scope" or "check"'), "a list"), ["scope"])
+    .check(
+      z.describe(
+        "`scope` holds the agent's writes to its allowlist. `check` runs the gate on its changes when it has finished",
+      ),
+    ),
 }, 'an object, such as {"model": "sonnet"}');
 
 /** With no root or no file, the defaults. */

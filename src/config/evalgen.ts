@@ -22,14 +22,27 @@ export const boundsSchema = z.strictObject({
   language: z.optional(z.pipe(
     z.union([language, z.array(language)], LANGUAGES),
     z.transform((names) => [names].flat()),
-  )),
-  maxLines: z._default(count, 250),
-  timeoutMaxS: z._default(count, 60),
-  bands: z._default(z.array(z.enum(BANDS, SOME_BANDS), SOME_BANDS), ["F", "A"]),
-  autoApply: z._default(z.boolean("true or false"), false),
-  execAllowlist: z._default(z.array(z.string(PROGRAMS), PROGRAMS), []),
-  /** A note for people. What may be imported is not a setting. */
-  importPolicy: z.optional(z.string("text")),
+  )).check(z.describe("`go`, `typescript` or `javascript`, or a list. Without it, any")),
+  maxLines: z._default(count, 250).check(z.describe("The most non-empty lines in a file")),
+  timeoutMaxS: z._default(count, 60).check(
+    z.describe(
+      "The highest `timeout_s` of a registry entry that names the file, its Go package or `bin/verifiers/PACKAGE`",
+    ),
+  ),
+  bands: z._default(z.array(z.enum(BANDS, SOME_BANDS), SOME_BANDS), ["F", "A"]).check(
+    z.describe("The bands that a task may have, and a verifier that states one as `// Band: A`"),
+  ),
+  autoApply: z._default(z.boolean("true or false"), false).check(
+    z.describe("Whether `tasks --ready` hands out tasks that generate a verifier"),
+  ),
+  execAllowlist: z._default(z.array(z.string(PROGRAMS), PROGRAMS), []).check(
+    z.describe(
+      "The programs that it may start. A command line counts as `sh`, and a name that is computed fails",
+    ),
+  ),
+  importPolicy: z.optional(z.string("text")).check(
+    z.describe("A note for people. What may be imported is not a setting"),
+  ),
 }, "an object");
 
 export type Bounds = z.output<typeof boundsSchema>;

@@ -1,3 +1,4 @@
+import { keyRows } from "../../../dist/manual/keys.ts";
 import { cell } from "../../../dist/manual/markdown.ts";
 import { withSections } from "../../../dist/manual/sections.ts";
 import { parseRule } from "../../../src/config/grammar.ts";
@@ -34,4 +35,14 @@ Deno.test("a section that is unknown or unclosed is an error, and swallows no te
 
 Deno.test("a help text is escaped for a table, and its code spans stay as they are", () => {
   assert.equal(cell("* or | as in `a*|b`"), "\\* or \\| as in `a*\\|b`");
+});
+
+Deno.test("a table of keys names nested ones, and a key with no description is an error", () => {
+  const role = { properties: { gates: { default: ["a", "b"], description: "Which" } } };
+  const properties = { mode: { description: "How" }, roles: { additionalProperties: role } };
+  assert.deepEqual(keyRows({ properties, required: ["mode"] }, ""), [
+    ["`mode`", "required", "How"],
+    ["`roles.NAME.gates`", '`["a", "b"]`', "Which"],
+  ]);
+  assert.throws(() => keyRows({ properties: { extra: {} } }, ""), /extra has no description/);
 });
