@@ -16,7 +16,7 @@ export const TOPICS: Record<string, Record<string, CommandEntry>> = {
       load: () => import("./commands/import.ts"),
     },
     export: {
-      summary: "Write the rules as those files, for agents that have no hooks",
+      summary: "Write the rules as instruction files, for agents that have no hooks",
       load: () => import("./commands/export.ts"),
     },
     rules: {
@@ -90,7 +90,7 @@ export const TOPICS: Record<string, Record<string, CommandEntry>> = {
       load: () => import("./commands/config.ts"),
     },
     test: {
-      summary: "Show what the guard makes of a command line, without running it",
+      summary: "Show what the hooks make of a command line, without running it",
       load: () => import("./commands/test.ts"),
     },
     approve: {
@@ -146,7 +146,7 @@ export const TOPICS: Record<string, Record<string, CommandEntry>> = {
       load: () => import("./commands/verdicts.ts"),
     },
     mine: {
-      summary: "Write change tasks for what agent sessions keep breaking",
+      summary: "Draft rules, as tasks, from what reviews and agent sessions keep finding",
       load: () => import("./commands/mine.ts"),
     },
     tasks: {

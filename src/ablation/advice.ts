@@ -12,7 +12,7 @@ const TRY_IT = 'To be sure, write projected="trial"';
 export const CAVEATS: readonly string[] = [
   "No red while the text was delivered does not show that the text is needless: it may be the reason.",
   "Before and after are not randomised. They differ in time, tasks, authors and models as well as " +
-  'in the text. A trial is: write projected="trial".',
+  'in the text. For a fair comparison, write projected="trial".',
   "The intervals take chances as independent. Changes in one session are alike, so the truth is " +
   "less certain than they say.",
 ];
