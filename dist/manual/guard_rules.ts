@@ -35,7 +35,7 @@ export async function guardRulesPage(): Promise<string> {
   const blocks = [
     "<!-- Written by `deno task docs` from src/rules/packs/. -->",
     "# Guard rules",
-    "[The guard](guard.md) explains severities, and [Configuration](configuration.md) how to set options.",
+    "[Rules](rules.md#severity) explains severities, and [Configuration](configuration.md) how to set options.",
     ...[...packs].flatMap(([pack, rules]) => [`## ${pack}`, ...rules.flatMap(section)]),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
