@@ -24,6 +24,8 @@ Deno.test("re2-wasm matches anchors over a large universe, and a warm check neve
   expectRun(await repo.acdsl("check", "--no-cache"), 2, /re2-wasm was loaded/);
 });
 
-Deno.test("the bundle lists re2-wasm's licence", () => {
-  assert.match(Deno.readTextFileSync(`${BUNDLE}/THIRD-PARTY-LICENSES.txt`), /^re2-wasm .*Apache/m);
+Deno.test("the bundle has re2-wasm's licence, and RE2's notice, conditions and disclaimer", () => {
+  const text = Deno.readTextFileSync(`${BUNDLE}/THIRD-PARTY-LICENSES.txt`);
+  assert.match(text, /^re2-wasm .*Apache/m);
+  assert.match(text, /The RE2 Authors[^=]*in binary form[^=]*Google Inc[^=]*SUCH DAMAGE/);
 });
