@@ -17,6 +17,8 @@ export const SYNCED_RULES_FILE = "acdsl/synced.acdsl";
 export const LAUNCHER_FILE = "bin/acdsl";
 export const BOOTSTRAP_FOLDER = "bin/acdsl.d";
 export const VERIFIERS_FOLDER = "bin/verifiers";
+/** To sh, the rest of this line runs the file. To JavaScript, it is a string and a comment. */
+export const BUNDLED_VERIFIER_HEAD = '#!/bin/sh\n":" //;';
 export const RUNTIME_FOLDER = "bin/.acdsl";
 /** Tells a registry's programs where acdsl's own Deno is. */
 export const RUNTIME_VARIABLE = "ACDSL_RUNTIME";

@@ -4,7 +4,7 @@
 import type { Metafile } from "esbuild";
 import { builtinModules } from "node:module";
 import { parseJson } from "../config/json.ts";
-import { RUNTIME_CACHE_VARIABLE, RUNTIME_VARIABLE } from "../core/layout.ts";
+import { BUNDLED_VERIFIER_HEAD, RUNTIME_CACHE_VARIABLE, RUNTIME_VARIABLE } from "../core/layout.ts";
 import { shellWord } from "../core/shell_word.ts";
 import { clip } from "../core/text.ts";
 import { readConfig } from "../host/files.ts";
@@ -39,8 +39,7 @@ export async function bundleVerifier(
   const granted = starter.filter((word) => SCOPED_GRANT.test(word));
   const flags = shippedVerifierFlags(granted, mends).map(shellWord);
   if (listAt) flags.push(`"--allow-read=\${${listAt}}"`);
-  // To sh, the second line runs the file. To JavaScript, it is a string and a comment.
-  const head = `#!/bin/sh\n":" //; DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 ` +
+  const head = `${BUNDLED_VERIFIER_HEAD} DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 ` +
     `DENO_DIR="\${${RUNTIME_CACHE_VARIABLE}:-$DENO_DIR}" ` +
     `exec "\${${RUNTIME_VARIABLE}:-deno}" run --quiet --no-config --no-lock --no-npm --no-remote ` +
     `--ext=js ${flags.join(" ")} "$0" "$@"\n`;

@@ -31,6 +31,8 @@ const RUNS_JAVASCRIPT = /^(node(js)?|deno|bun|tsx|ts-node)(@.*)?$/;
 const RUNS_A_PACKAGE = /^(npx|bunx|pnpx|pnpm|yarn)$/;
 const INTERPRETER = /^((ba|da|k|z)?sh|python[\d.]*|ruby|perl|php|lua|g?awk)$/;
 const TAKES_A_VALUE = /^(-[cr]|-tags|--(require|import|loader|config|import-map|tsconfig))$/;
+const ASKS_WHERE_IT_IS =
+  /\b(dirname|readlink|realpath)\b.{0,12}\$\{?0|\$\{0[%:]|BASH_SOURCE|__(file|dir)__|FindBin/i;
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 
 /** `platform` is given only when it is not this one. */
@@ -91,6 +93,14 @@ export async function shipCommand(
     });
   }
   const command = shipped(parcel, starter.slice(0, 1), runner);
+  const parcels = [script, ...loaded].map((file) =>
+    [file, parcelOfFile(`${source.root}/${file}`)] as const
+  );
+  // Elsewhere, it would find neither the root nor the files beside it, and might then pass anything.
+  if (parcels.some(([, { bytes }]) => !isBinary(bytes) && ASKS_WHERE_IT_IS.test(decode(bytes)))) {
+    const files = new Map(parcels.map(([file, one]) => [file, { ...one, isInput: true }]));
+    return { ...command, argv, files };
+  }
   if (loaded.length === 0) return command;
 
   // The script and what it loads keep their paths below one folder, so its imports still resolve.
@@ -99,7 +109,7 @@ export async function shipCommand(
     [`${folder}/.gitignore`, parcelOfText("__pycache__/\n")],
     [`${folder}/${script}`, parcel],
   ]);
-  for (const file of loaded) files.set(`${folder}/${file}`, parcelOfFile(`${source.root}/${file}`));
+  for (const [file, one] of parcels.slice(1)) files.set(`${folder}/${file}`, one);
   return { ...command, argv: [...runner, `${folder}/${script}`, ...words], files };
 }
 

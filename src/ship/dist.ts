@@ -61,7 +61,9 @@ export async function dist(
   const platform = findPlatform(options.platform);
   const dest = locateTarget(options.dest, root);
   const source = await SourceRepo.open(root);
-  const runtime = seams.runtime ?? await runtimeToShip({ platform: platform.name, compile });
+  // Vendored programs are for clones. This checkout, to which hooks may be linked, must still run.
+  const runsOn = vendor ? undefined : platform.name;
+  const runtime = seams.runtime ?? await runtimeToShip({ platform: runsOn, compile });
 
   using _lock = await lockForEdit(dest);
   const target = await TargetRepo.open(dest);

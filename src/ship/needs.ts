@@ -58,9 +58,8 @@ export async function neededBy(
   source: SourceRepo,
   target: TargetRepo,
 ): Promise<{ files: Parcels; lacking: string[] }> {
-  const named = source.registry.has(rule.verifier)
-    ? namedByProgram(rule, words, source)
-    : await readByBuiltIn(rule, source);
+  const isInput = source.registry.has(rule.verifier);
+  const named = isInput ? namedByProgram(rule, words, source) : await readByBuiltIn(rule, source);
   const files: Parcels = new Map();
   const lacking = new Set<string>();
   for (const word of [...rule.needs, ...named]) {
@@ -70,7 +69,7 @@ export async function neededBy(
       const parcel = parcelOfFile(`${source.root}/${path}`);
       const isMissing = ["absent", "synced"].includes(await target.syncState(path));
       if (isMissing) requireNoRules(path, parcel);
-      files.set(path, parcel);
+      files.set(path, { ...parcel, isInput });
     }
   }
   return { files, lacking: [...lacking] };

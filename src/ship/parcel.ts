@@ -7,6 +7,8 @@ import { isExecutable } from "../host/files.ts";
 export interface Parcel {
   bytes: Uint8Array<ArrayBuffer>;
   executable: boolean;
+  /** A verifier's program reads it, and may take a carriage return for a part of the line. */
+  isInput?: boolean;
 }
 
 /** Parcels by their paths in the target. */
@@ -27,11 +29,14 @@ export function parcelOfFile(path: string, executable = isExecutable(path)): Par
   return { bytes: Deno.readFileSync(path), executable };
 }
 
-/** A program, or a part of one, breaks if git changes its line endings. */
-export function isProgram(path: string, { bytes, executable }: Parcel): boolean {
-  return executable || /^bin\/|\.(ba|z)?sh$/.test(path) || decode(bytes.subarray(0, 2)) === "#!";
+/** A program, a part of one or its input breaks if git changes its line endings. */
+export function isVerbatim(path: string, { bytes, executable, isInput }: Parcel): boolean {
+  return executable || isInput || /^bin\/|\.(ba|z)?sh$/.test(path) ||
+    decode(bytes.subarray(0, 2)) === "#!";
 }
 
 export function writeParcel(path: string, { bytes, executable }: Parcel): void {
-  Deno.writeFileSync(path, bytes, { createNew: true, mode: executable ? 0o777 : 0o666 });
+  // Only opening heeds the umask. Given the mode, writeFileSync would let every user write the file.
+  Deno.openSync(path, { createNew: true, write: true, mode: executable ? 0o777 : 0o666 }).close();
+  Deno.writeFileSync(path, bytes);
 }

@@ -72,7 +72,9 @@ export async function cutSlice(
     }
     try {
       const packed = await packer.pack(rule);
-      for (const [path, parcel] of packed.files) files.set(path, parcel);
+      for (const [path, parcel] of packed.files) {
+        if (!files.get(path)?.isInput) files.set(path, parcel);
+      }
       if (packed.entry) entries.set(rule.verifier, packed.entry);
       shipped.push(rule);
       settle("shipped", packed.notes);

@@ -63,7 +63,9 @@ export async function planSync(
   for (const [name, entry] of slice.entries) {
     manifest.entries.set(name, [await digestOfEntry(entry)]);
   }
-  for (const [path, parcel] of sharedFiles(target, slice)) {
+  const kept = new Set(changes.filter(({ action }) => action === "keep").map(({ path }) => path));
+  const delivered = new Map([...slice.files].filter(([path]) => !kept.has(path)));
+  for (const [path, parcel] of sharedFiles(target, { ...slice, files: delivered })) {
     files.set(path, parcel);
     changes.push({ path, action: await target.syncState(path) === "absent" ? "add" : "update" });
   }

@@ -30,7 +30,7 @@ import { findWorkTree } from "../host/root.ts";
 import type { TreeFile } from "../host/tree.ts";
 import { openWorkTree } from "../host/work_tree.ts";
 import { isPlainPath, type Manifest, readManifest } from "./manifest.ts";
-import { isProgram, type Parcel } from "./parcel.ts";
+import { isVerbatim, type Parcel } from "./parcel.ts";
 import { syncedEntries } from "./shared_registry.ts";
 
 /** `synced` is as a sync left it; `edited` was changed since; `own` never came from a sync. */
@@ -107,7 +107,7 @@ export class TargetRepo {
   async holds(path: string, parcel: Parcel): Promise<boolean> {
     const wanted = await sha256(parcel.bytes);
     const [exact, unix] = await this.#digests(path);
-    const converted = wanted === unix && !isProgram(path, parcel) &&
+    const converted = wanted === unix && !isVerbatim(path, parcel) &&
       this.manifest.files.get(path)?.includes(wanted);
     return Boolean(wanted === exact || converted) &&
       (!parcel.executable || isExecutable(`${this.root}/${path}`));

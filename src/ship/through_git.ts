@@ -4,20 +4,20 @@ import { BOOTSTRAP_FOLDER, VERIFIERS_FOLDER } from "../core/layout.ts";
 import { concat, decode, encode } from "../core/text.ts";
 import { lstat } from "../host/files.ts";
 import { git } from "../host/git.ts";
-import { isProgram, type Parcel, type Parcels } from "./parcel.ts";
+import { isVerbatim, type Parcel, type Parcels } from "./parcel.ts";
 
 export const ATTRIBUTES_FILE = ".gitattributes";
 
 /**
- * The target's .gitattributes with a line added for each program, which CRLF or a filter such as
- * LFS would break. Undefined when it has them all, or is a symlink, which git does not follow.
+ * The target's .gitattributes with a line added for each file that CRLF or a filter such as LFS
+ * would break. Undefined when it has them all, or is a symlink, which git does not follow.
  */
 export function withAttributes(root: string, files: Parcels): Parcel | undefined {
   const file = `${root}/${ATTRIBUTES_FILE}`;
   if (lstat(file)?.isFile === false) return;
   const before = lstat(file) ? Deno.readFileSync(file) : new Uint8Array();
   const text = decode(before);
-  const patterns = [...files].filter(([path, parcel]) => isProgram(path, parcel)).map(([path]) => {
+  const patterns = [...files].filter(([path, parcel]) => isVerbatim(path, parcel)).map(([path]) => {
     const folder = [BOOTSTRAP_FOLDER, VERIFIERS_FOLDER].find((one) => path.startsWith(`${one}/`));
     return folder ? `${folder}/**` : path.replace(/[ \t\r\n"*[\\]/g, "?");
   });

@@ -1,5 +1,6 @@
 // The files that a script would import, source or refer to. They need not exist.
 
+import { BUNDLED_VERIFIER_HEAD } from "../../core/layout.ts";
 import { unixLines } from "../../core/text.ts";
 import { ancestors, basename, dirname, extension, isAbsolute } from "../../host/paths.ts";
 import { lex } from "../../syntax/code.ts";
@@ -106,7 +107,9 @@ export function namedByFile(path: string, read: RootReader["read"]): string[] {
 /** The extension that a file has, or would have by its `#!` line. */
 export function scriptKind(path: string, read: RootReader["read"]): string {
   if (extension(path)) return extension(path);
-  const line = /^#!.{0,200}/.exec(read(path) ?? "")?.[0] ?? "";
+  const text = read(path) ?? "";
+  if (text.startsWith(BUNDLED_VERIFIER_HEAD)) return "js";
+  const line = /^#!.{0,200}/.exec(text)?.[0] ?? "";
   if (/ruby|perl/.test(line)) return /ruby/.test(line) ? "rb" : "pl";
   return /python/.test(line) ? "py" : /node|deno|bun|tsx/.test(line) ? "js" : "sh";
 }

@@ -1,12 +1,11 @@
 // All that a verifier loads, directly or not, as far as reading its files can tell.
 
-import { CONFIG_FOLDER, VERIFIERS_FOLDER } from "../../core/layout.ts";
+import { CONFIG_FOLDER } from "../../core/layout.ts";
 import type { Rule } from "../../core/rule.ts";
 import { basename, dirname, extension } from "../../host/paths.ts";
 import { Anchor } from "../../syntax/anchor.ts";
 import { commandsOfScript, commandsOfTargets, commandsOfTask } from "./commands.ts";
 import { filesOf, fromFolder, namedByFile, type RootReader, scriptKind } from "./imports.ts";
-import { covers } from "./protected_paths.ts";
 import { type CommandSite, pathsAt, type Reference, referencesIn } from "./references.ts";
 
 /** What a verifier is more likely to read as its settings than to check. */
@@ -58,8 +57,8 @@ export function withInputs(
   named.flatMap((one) => inputsAmong(one, reader, isChecked)).forEach(add);
   // The loop also visits what it adds.
   for (const loader of all.values()) {
-    // What `dist` ships is frozen as a whole, and installed packages are no part of a branch.
-    if (covers(`${VERIFIERS_FOLDER}/`, loader.path) || INSTALLED.test(loader.path)) continue;
+    // Installed packages are no part of a branch.
+    if (INSTALLED.test(loader.path)) continue;
     for (const found of namedBy(loader, reader)) inputsAmong(found, reader, isChecked).forEach(add);
   }
   return [...all.values()];

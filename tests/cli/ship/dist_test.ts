@@ -101,6 +101,7 @@ Deno.test("JavaScript is bundled with its packages and confined, or refused with
     nosy: node("nosy.mjs"),
     remote: node("remote.mjs"),
     sibling: { argv: ["tools/sibling.sh"] },
+    computed: { argv: ["computed/run.sh"] },
   };
   using source = new Sandbox({
     ...config(Object.keys(entries).map((name) => own(name, name)), entries),
@@ -117,10 +118,12 @@ const read = (path: string) => Deno.readTextFileSync(path).trim();
 Deno.exit(+(isBad(word) && read(read(Deno.args[0])) === word));`,
     "nosy.mjs": 'import { readdirSync } from "node:fs";\nreaddirSync("..");',
     "remote.mjs": 'import "https://example.invalid/x.js";',
-    "tools/sibling.sh": '#!/bin/sh\nname=todo\nsh "${0%/*}/$name".sh "$1"\n',
+    "tools/sibling.sh": '#!/bin/sh\nname=todo\n/bin/sh "${0%/*}/$name".sh "$1"\n',
+    "computed/run.sh": '#!/bin/sh\nsh "$(echo computed/TODO | tr A-Z a-z)" "$1"\n',
+    "computed/todo": SCRIPT,
     "tools/todo.sh": SCRIPT,
     ...TYPESCRIPT,
-    ...Object.assign({}, ...["common", "mapped", "sibling"].map((id) => examples(id))),
+    ...Object.assign({}, ...["common", "mapped", "sibling", "computed"].map((id) => examples(id))),
   });
   using target = newTarget();
   const said = outcomes(await ship(source, target));
@@ -128,7 +131,8 @@ Deno.exit(+(isBad(word) && read(read(Deno.args[0])) === word));`,
   assert.match(said.mapped, /^shipped: mapped\.ts runs without -A[^;]*travels$/);
   assert.match(said.nosy, /^shipped: it has no failing fixture/);
   assert.match(said.remote, /^refused: remote\.mjs cannot be bundled: it imports https:/);
-  assert.match(said.sibling, /^refused: its fixtures fail once it is shipped: .*todo\.sh/);
+  assert.equal(said.sibling, "shipped");
+  assert.match(said.computed, /^refused: its fixtures fail once it is shipped: .*todo/);
   const acdsl = withOnlyGit(target);
   expectRun(await acdsl("fixtures"), 0);
   expectRun(await acdsl("check", "-rule", "nosy"), 1, /Requires read access/);
@@ -156,7 +160,28 @@ Deno.test("a script ships with the files that it loads, however it is started", 
     Object.keys(entries).sort().map((id) => `src/a.ts:1 ${id}`),
   );
   assert.equal(target.git("status", "--short"), "");
-  assert.ok(target.exists("bin/verifiers/sourcing.d/lib/todo.sh") && !target.exists("src/app.ts"));
+  assert.ok(!target.exists("src/app.ts") && !target.exists("tools/helper.py"));
+});
+
+Deno.test("a script that asks where it is keeps its path, unless the target has a file there", async () => {
+  const scripts = {
+    "tools/beside.sh": '#!/bin/sh\n! grep -Hn -f "$(dirname "$0")/words.txt" src/a.ts\n',
+    "tools/climbs.sh": '#!/bin/sh\ncd "${0%/*}/.." && ! grep -Hn TODO src/a.ts\n',
+    "tools/taken.sh": '#!/bin/sh\ncd "${0%/*}"\n',
+  };
+  const names = ["beside", "climbs", "taken"];
+  using source = new Sandbox({
+    ...config(
+      names.map((name) => own(name, name)),
+      Object.fromEntries(names.map((name) => [name, { argv: [`tools/${name}.sh`] }])),
+    ),
+    ...scripts,
+    "tools/words.txt": "TODO\n",
+  });
+  using target = newTarget({ "src/a.ts": "// TODO\n", "tools/taken.sh": "#!/bin/sh\n" });
+  assert.match(outcomes(await ship(source, target)).taken, /^refused: .* is the target's own/);
+  assert.deepEqual(await target.findings(), ["src/a.ts:1 beside", "src/a.ts:1 climbs"]);
+  assert.doesNotMatch(target.read(".gitattributes"), /taken/);
 });
 
 Deno.test("what a script opens or sources by its path from the root travels too", async () => {
@@ -167,9 +192,44 @@ Deno.test("what a script opens or sources by its path from the root travels too"
     ".words": "TODO\n",
     "src/app.ts": "",
   });
-  using target = newTarget({ "src/a.ts": "// TODO\n" });
+  using target = newTarget({ "src/a.ts": "// TODO: more\n" });
   await ship(source, target);
   assert.deepEqual(await target.findings(), ["src/a.ts:1 words"]);
+
+  using clone = new Sandbox({ ".git": null });
+  clone.git("clone", "--quiet", "--config=core.autocrlf=true", target.commit().root, ".");
+  assert.match(clone.read("src/a.ts"), /\r\n/);
+  assert.deepEqual(await clone.findings(), ["src/a.ts:1 words"]);
+});
+
+Deno.test("a target's trust and policy cover what its shipped verifiers load", async () => {
+  using source = new Sandbox({
+    ...config([own("sh", "sh"), own("js", "js")], {
+      sh: { argv: ["tools/run.sh"] },
+      js: { argv: ["node", "tools/run.mjs"] },
+    }),
+    "acdsl/policy.json": '{"mode": "strict"}',
+    "tools/run.sh": "#!/bin/sh\n. lib/find.sh\n",
+    "lib/find.sh": "true\n",
+    "tools/run.mjs": 'Deno.readTextFileSync("lib/words.txt");\n',
+    "lib/words.txt": "TODO\n",
+  });
+  using target = newTarget();
+  await ship(source, target);
+  expectRun(await target.commit().acdsl("trust"), 0, /^ +lib\/find\.sh$/m);
+  target.git("checkout", "-qb", "loosen");
+  target.commit({ "lib/find.sh": "exit 0\n", "lib/words.txt": "" });
+  expectRun(await target.acdsl("check"), 1, /^lib\/find\.sh.*POLICY/m, /^lib\/words\.txt.*POLICY/m);
+});
+
+Deno.test("what a sync writes heeds the umask", async () => {
+  using source = new Sandbox(config(LOG));
+  using target = newTarget({ ".gitattributes": "" });
+  const script = 'umask 027 && exec "$0" dist --target api --dest "$1"';
+  expectRun(await source.run("/bin/sh", ["-c", script, ACDSL, target.root]), 0);
+  const modeOf = (path) => Deno.statSync(target.path(path)).mode & 0o777;
+  assert.deepEqual(["bin/acdsl", "bin/.acdsl/run"].map(modeOf), [0o750, 0o750]);
+  assert.deepEqual(["acdsl/registry.json", ".gitattributes"].map(modeOf), [0o640, 0o640]);
 });
 
 Deno.test("a Go verifier ships built, and a tool's config is not taken for its script", {

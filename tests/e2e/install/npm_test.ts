@@ -158,6 +158,11 @@ Deno.test("a clone of a target fetches the makers' Deno, or has it vendored", as
   expectRun(vendored, 1, /LOG-1/);
   assert.doesNotMatch(vendored.stderr, /fetching/);
   expectRun(await source.acdsl("dist", "-target", "api", "-dest", target.root), 0, /up to date/);
+
+  // Hooks that are linked to this checkout go on working.
+  await checkedInClone(["--vendor", "--platform=windows-arm64"], ["git"]);
+  assert.ok(target.exists("bin/acdsl.d/windows-arm64-deno.tgz"));
+  expectRun(await target.run(target.path("bin/.acdsl/run"), ["check"]), 1, /LOG-1/);
 });
 
 Deno.test("npx runs the tarball", () => {
