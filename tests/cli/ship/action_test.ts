@@ -33,6 +33,10 @@ Deno.test("the action annotates, fails when the gate or the guard does, and take
   expectRun(await checkStep(repo, { base: "start", diff: "start...HEAD" }), 0);
   repo.commit({ ".env": "PORT=1\n" });
   expectRun(await checkStep(repo, { base: "start", diff: "start...HEAD" }), 1, /no-env-commit/);
+  repo.commit({ "src/b.ts": "console.log(2);\n" });
+  const { lines } = await checkStep(repo, { diff: "start...HEAD" });
+  const annotated = lines.flatMap((line) => /^::error file=([^,]+)/.exec(line)?.[1] ?? []);
+  assert.deepEqual(annotated, ["src/a.ts", "src/b.ts", ".env"]);
 
   expectRun(await checkStep(repo, { base: 'a "b" $HOME *' }), 2, /a "b" \$HOME \*/);
 });
