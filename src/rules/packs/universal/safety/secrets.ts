@@ -5,6 +5,7 @@ import type { Operation } from "../../../../core/operation.ts";
 import { defineRule } from "../../../../core/rule.ts";
 import { resolve } from "../../../../host/paths.ts";
 import { findSecrets, type Secret } from "../../../../syntax/secrets.ts";
+import { isDevelopmentKey } from "../../../../syntax/secrets/development_keys.ts";
 import type { Sensitivity } from "../../../../syntax/secrets/match.ts";
 import { flagTexts } from "../../../../syntax/shell/operation.ts";
 import { nameTable } from "../../../../syntax/name_table.ts";
@@ -24,7 +25,8 @@ export const noSecrets = defineRule({
     },
     strict_mode: {
       default: false,
-      description: "Also block weak and local passwords, and random values in tests",
+      description:
+        "Also block weak and local passwords, random values in tests, and a framework's development key",
     },
   },
   *check(call) {
@@ -78,6 +80,22 @@ export const noSecrets = defineRule({
       { path: "notes.md", after: "-----BEGIN PRIVATE KEY-----\n{{64}}\n-----END PRIVATE KEY-----" },
       { path: "account.json", after: '{"pem": "-----BEGIN PRIVATE KEY-----\\n{{64}}\\n{{200}}"}' },
       { path: "ci.sh", before: "A=ghp_{{36}}\n", after: "A=ghp_{{36}}\nB=ghs_{{36}}\n" },
+      { path: "config/prod.exs", after: 'secret_key_base: "{{64}}"' },
+      { path: "config/dev.exs", after: 'secret_key_base: "ghp_{{36}}"' },
+      { path: "config/dev.exs", after: 'secret_key_base: "{{64}}",\napi_key: "{{32}}"' },
+      {
+        path: "config/dev.exs",
+        after: 'secret_key_base: "{{64}}"',
+        options: { strict_mode: true },
+      },
+      {
+        path: "config/secrets.yml",
+        after: "test:\n  a: b\nproduction:\n  secret_key_base: {{128:a-f0-9}}",
+      },
+      { path: "shop/settings.py", after: 'SECRET_KEY = "{{50}}"' },
+      { path: "settings/production.py", after: 'SECRET_KEY = "django-insecure-{{50}}"' },
+      { path: "settings/dev.py", after: 'PAY_SECRET_KEY = "{{50}}"' },
+      `echo 'secret_key_base: "{{64}}"' | tee config/dev.exs config/runtime.exs`,
       { path: "a.txt", after: "acme_live_{{20}}", options: { extra_prefixes: ["acme_live_"] } },
       { command: "psql postgres://me:letmein@localhost/shop", options: { strict_mode: true } },
     ],
@@ -118,6 +136,15 @@ export const noSecrets = defineRule({
       { path: "lock.json", after: '"js-tokens": { "integrity": "sha512-{{86}}==" }' },
       { path: "seed.sql", after: "UPDATE users SET password = '$2b$12${{53}}';" },
       { path: "page.json", after: '{ "nextPageToken": "{{40}}", "cacheKey": "{{32}}" }' },
+      { path: "config/dev.exs", after: 'secret_key_base: "{{64}}"' },
+      { path: "apps/web/config/test.exs", after: 'secret_key_base:\r\n    "{{64}}"' },
+      `cat > config/dev.exs <<'E'\nconfig :shop, secret_key_base: "{{64}}"\nE`,
+      { path: "config/secrets.yml", after: "development:\n  secret_key_base: {{128:a-f0-9}}" },
+      { path: "config/environments/test.rb", after: 'config.secret_key_base = "{{64}}"' },
+      { path: "shop/settings.py", after: 'SECRET_KEY = "django-insecure-{{50}}"' },
+      { path: "settings/dev.py", after: 'SECRET_KEY = "{{50}}"' },
+      { path: ".env.testing", after: "APP_KEY=base64:{{43}}=" },
+      { path: "phpunit.xml", after: '<env name="APP_KEY" value="base64:{{43}}="/>' },
       { path: "app.ts", after: "const token = base64UrlEncodeV2Payload;" },
     ],
   },
@@ -127,6 +154,7 @@ function* inFiles(files: ChangedFile[], sensitivity: Sensitivity): Generator<Hit
   let wasThere: ((secret: Secret) => boolean) | undefined;
   for (const { path, after = "", fragment } of files) {
     for (const secret of findSecrets(after, sensitivity)) {
+      if (!sensitivity.strict && isDevelopmentKey(secret, after, path)) continue;
       // Any file of the call counts, since a patch can move text from one to another.
       wasThere ??= presenceIn(files.map(({ before }) => before).join("\n"), sensitivity);
       if (wasThere(secret)) continue;
@@ -178,12 +206,14 @@ function* inCommand(call: Call<unknown>, sensitivity: Sensitivity): Generator<Hi
   const parts = partsOf(call);
   let [at, end] = [-1, 0];
   // One search of all the parts costs far less than one of each.
-  for (const secret of findSecrets(parts.map(({ text }) => text).join(SEAM), sensitivity)) {
+  const joined = parts.map(({ text }) => text).join(SEAM);
+  for (const secret of findSecrets(joined, sensitivity)) {
     while (end <= secret.start) end += parts[++at].text.length + SEAM.length;
     const { operation, file } = parts[at];
     if (!file && reported.has(secret.value)) continue;
     reported.add(secret.value);
     if (operation && editedBy(operation).includes(secret.value)) continue;
+    if (file && !sensitivity.strict && isDevelopmentKey(secret, joined, file)) continue;
     const hit = file ? written(secret, file, sensitivity) : exposed(secret);
     yield { ...hit, operation };
   }
