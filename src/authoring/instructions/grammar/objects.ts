@@ -95,6 +95,13 @@ export function objectsOf(
         doubt: /like|such/.test(link) ? found.doubt ?? "instance" : "illustration",
       };
   }
+  if (
+    verb === "import" && /^(?:from|into)$/.test(link) &&
+    isImporter(parsed.termsIn(named), things, within)
+  ) {
+    const importers = withoutStress(left) === "" && within.inside(parsed.itemsIn(named));
+    return importers ? { verb, things, scope: importers } : undefined;
+  }
   const links = verb === "import"
     ? /from/
     : verb === "add" && isInWords
@@ -108,6 +115,19 @@ export function objectsOf(
   const isPurpose = /^(?:to|for) [^§]*$/.test(withoutStress(qualifier)) &&
     !/\b(?:in|inside|when|if|unless|without|that|where)\b/.test(qualifier);
   return isPurpose && !isInWords ? { verb, things, scope: within, doubt: "purpose" } : undefined;
+}
+
+/** In "import `db/` from `ui/`", what is imported is a module itself, so `ui/` does the importing. */
+function isImporter(terms: string[], things: Thing[], { repository, limits }: FileScope): boolean {
+  const folders = terms.map((term) => repository.path(term, limits.folder))
+    .map((path) => path?.exists ? path.folder : undefined);
+  const isModule = ({ term = "" }: Thing): boolean => {
+    const path = term.includes("/") ? repository.path(term, limits.folder) : undefined;
+    return path?.exists
+      ? !folders.some((folder) => (path.folder ?? path.sample).startsWith(folder!))
+      : term !== "" && repository.dependsOn(term);
+  };
+  return folders.every(Boolean) && things.every(isModule);
 }
 
 function thingsIn(parsed: ParsedStatement, list: string, verb = ""): Thing[] | undefined {
