@@ -19,7 +19,7 @@ import { note, paint, print, printError, printJson, progress, warn } from "../te
 export default defineCommand({
   operands: "[PATH…]",
   flags: {
-    "dry-run": { help: "show the rule lines, and write nothing" },
+    "dry-run": { help: "show each passage's fate and each rule's line, and write nothing" },
     ...PROPOSAL_FLAGS,
     move: { help: "take the text of gates and path rules out of its source" },
     check: { help: "write nothing, and exit 1 if a source has drifted from its rules" },
@@ -114,9 +114,11 @@ function printReport(
   );
   const wrote = places.size > 0 ? `Wrote ${paint([...places].join(", "))}` : "Nothing was written";
   const moved = moves.flatMap(({ lines }) => lines).length;
-  const move = flags.move ? `${moved} line(s) ${flags["dry-run"] ? "to move" : "moved"}. ` : "";
+  const documents = moves.flatMap(({ pointers }) => pointers).length;
+  const taken = `${moved} line(s)${documents > 0 ? ` and ${documents} @import(s)` : ""}`;
+  const move = flags.move ? `${taken} ${flags["dry-run"] ? "to move" : "moved"}. ` : "";
   const steps: [string, string, unknown][] = [
-    ["acdsl replay", "see where past commits and sessions broke them", past.size > 0],
+    [`edit ${IMPORTED_FILE}`, "put # before any gate above that is not what you meant", gates > 0],
     [
       "acdsl setup",
       "have your agents held to the gates",
@@ -132,12 +134,14 @@ function printReport(
       "take what the rules now tell out of each request",
       !flags.move && moves.length > 0,
     ],
+    ["acdsl import --dry-run", "see what became of each passage", !flags.move],
+    ["acdsl replay", "see where past commits and sessions broke the gates", past.size > 0],
   ];
   const next = steps.filter(([, , isDue]) => isDue && written.length > 0).map((
     [command, text],
   ): [string, string] => [command, text]);
   print([
-    ...reportLines(imported, past, flags["dry-run"]),
+    ...reportLines(imported, past, flags["dry-run"] && !flags.move),
     "",
     `acdsl: ${lines.length} new rule(s) from ${files.length} file(s): ${gates} gate(s), ${
       lines.length - gates

@@ -12,11 +12,11 @@ import { escapeRegex } from "../../syntax/outline.ts";
 import type { Examples } from "../starter/examples.ts";
 import { familyOf, nextId } from "../starter/ids.ts";
 import type { Gate } from "./gate.ts";
-import { compileStatement, placeOf } from "./grammar/compile.ts";
+import { compileStatement } from "./grammar/compile.ts";
 import type { RepositoryFacts } from "./grammar/repository.ts";
 import { FileScope } from "./grammar/scope.ts";
 import { isOurs, type KnownRules } from "./known_rules.ts";
-import { passageOf, prosePassages, statementsOf } from "./overlap.ts";
+import { passageOf, placeOf, prosePassages, statementsOf } from "./overlap.ts";
 import {
   type GateLoader,
   type LoadedGate,
@@ -25,7 +25,14 @@ import {
   proveGates,
 } from "./proof.ts";
 import type { Instructions, KeyedPassage, KeyedStatement } from "./read.ts";
-import { essenceOf, importStampOf, isAsImported, keyOfRule, proseIdOf } from "./stamps.ts";
+import {
+  essenceOf,
+  importStampOf,
+  isAsImported,
+  keyOfRule,
+  keyOfText,
+  proseIdOf,
+} from "./stamps.ts";
 import { isOneThought, wordsFor } from "./statement_words.ts";
 import { EVERY_FILE, type PathScope } from "./to_anchor.ts";
 
@@ -310,9 +317,7 @@ export class Draft {
   #addProse(passage: KeyedPassage, file: Instructions, old?: Rule): void {
     const proposed = this.#places.get(passage.key);
     if (old?.importStamp && !proposed) return;
-    const [statement] = statementsOf(passage, file);
-    const place = proposed ?? (statement && placeOf(statement, this.#scopeOf(file)));
-    const { anchor, anchorNot } = place ?? file.scope!;
+    const { anchor, anchorNot } = proposed ?? placeOf(passage, file) ?? file.scope!;
     const empty = this.repository.sampleOf({ anchor, anchorNot }) ? undefined : "ok";
     const fields = { anchor, "anchor-not": anchorNot, empty, why: passage.why };
     const line = lineOf(proseIdOf(passage.key), "prose", fields, file, passage);
@@ -337,6 +342,16 @@ function toldInTime(gate: Gate, { source: { folder } }: Instructions): Gate {
     ? EVERY_FILE
     : undefined;
   return { ...gate, fields: { ...gate.fields, anchor: gate.fields.anchor || anchor } };
+}
+
+/** Sends an agent to a folder's document, once that is no longer in every request. */
+export function pointerTo(file: Instructions): DraftLine {
+  const { source: { path }, described } = file;
+  const anchor = `^${escapeRegex(described!)}`;
+  const why = `Read \`${path}\` before you change anything in \`${described}\``;
+  const id = proseIdOf(keyOfText({ anchor }, why));
+  const body = spellRule(id, "prose", { anchor, why, "imported-from": path });
+  return { file, from: 1, rule: parseRule(body, NOWHERE), text: `//acdsl:${body}` };
 }
 
 const NOWHERE = { file: IMPORTED_FILE, line: 0 };

@@ -84,6 +84,7 @@ const HOOKABLE = ["claude", "codex", "gemini", "copilot", "opencode", "cursor"];
 
 interface Sources {
   workspace: Workspace;
+  repository: RepositoryFacts;
   files: Instructions[];
   known: KnownRules;
   /** The rule file as it is. */
@@ -106,7 +107,8 @@ async function openSources(
     ? []
     : [...new Set(named).difference(new Set(found.map(({ path }) => path)))];
   const sources = others.length > 0 ? findSources(tree, ["", ...others]) : found;
-  const files = sources.map((source) => readInstructions(source, tree, takeAll));
+  const repository = new RepositoryFacts(tree);
+  const files = sources.map((source) => readInstructions(source, repository, takeAll));
 
   const byPath = new Map(files.map((file) => [file.source.path, file]));
   const isRead = (path: string): boolean => {
@@ -118,13 +120,19 @@ async function openSources(
   const standing = textKeys(files);
   // An earlier run may have taken more, with --all, or less.
   const standingOtherwise = once(() =>
-    textKeys(sources.map((source) => readInstructions(source, tree, !takeAll)))
+    textKeys(sources.map((source) => readInstructions(source, repository, !takeAll)))
   );
   const isLost = (rule: Rule): boolean =>
     isRead(rule.importedFrom!) && !standing.has(keyOfRule(rule)) &&
     !standingOtherwise().has(keyOfRule(rule));
   const before = readForEdit(root, IMPORTED_FILE) ?? "";
-  return { workspace, files, before, known: new KnownRules(rules, before, files, isLost) };
+  return {
+    workspace,
+    repository,
+    files,
+    before,
+    known: new KnownRules(rules, before, files, isLost),
+  };
 }
 
 function textKeys(files: Instructions[]): Set<string | undefined> {
@@ -134,13 +142,13 @@ function textKeys(files: Instructions[]): Set<string | undefined> {
 }
 
 export async function importPrompt(root: string, options: SourceOptions): Promise<string> {
-  const { workspace: { tree }, files, known } = await openSources(root, options);
-  return promptFor(files, known, new RepositoryFacts(tree));
+  const { repository, files, known } = await openSources(root, options);
+  return promptFor(files, known, repository);
 }
 
 export async function importRules(root: string, options: ImportOptions): Promise<Imported> {
   using _lock = options.dryRun ? undefined : await lockForEdit(root);
-  const { workspace, files, known, before } = await openSources(root, options);
+  const { workspace, repository, files, known, before } = await openSources(root, options);
   const { tree, plan } = workspace;
   const { candidates = [], malformed = [] } = options.answer === undefined
     ? {}
@@ -149,7 +157,7 @@ export async function importRules(root: string, options: ImportOptions): Promise
   const draft = new Draft(
     known,
     await GateLoader.open(tree),
-    new RepositoryFacts(tree),
+    repository,
     await takenIds(workspace),
     options.progress,
   );
@@ -175,6 +183,8 @@ export async function importRules(root: string, options: ImportOptions): Promise
   if (options.move) {
     await requireSafe(root, moves);
     options.onMove?.(moves);
+    const pointers = moves.flatMap(({ pointers }) => pointers);
+    draft.lines.push(...pointers.filter(({ rule }) => !draft.takenIds.has(rule.id)));
   }
   if (options.dryRun) return { ...result, written: [], ignored: [] };
 

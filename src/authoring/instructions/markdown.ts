@@ -43,6 +43,12 @@ export function parseBlocks(lines: string[]): MarkdownBlock[] {
   return top;
 }
 
+/** A document's only heading of the first level. */
+export function titleIn(blocks: MarkdownBlock[]): MarkdownBlock | undefined {
+  const [first, second] = blocks.filter(({ level, type }) => type === "heading" && level === 1);
+  return second ? undefined : first;
+}
+
 /** People leave the bar in `a | b` unescaped, which would end a table's cell. */
 function withWholeCells(line: string): string {
   if (!line.trimStart().startsWith("|")) return line;

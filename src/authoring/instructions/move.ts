@@ -8,11 +8,23 @@ import { someOf } from "../../core/text.ts";
 import { dirtyPaths } from "../../host/changes.ts";
 import { realPath } from "../../host/files.ts";
 import { ignoredAmong } from "../../host/git.ts";
+import { dirname, resolve } from "../../host/paths.ts";
 import { findWorkTree } from "../../host/root.ts";
-import { type Draft, tellsAllOf } from "./draft.ts";
+import { type Draft, type DraftLine, pointerTo, tellsAllOf } from "./draft.ts";
+import {
+  hasDirective,
+  indentOf,
+  keepPartialSteps,
+  type Leaving,
+  numbersOf,
+  settleLeadIns,
+  takeDoubledBlanks,
+  takeEmptySections,
+  takeTableHeaders,
+} from "./leftovers.ts";
 import type { Lines } from "./markdown.ts";
 import { isRule, passageOf, statementsOf } from "./overlap.ts";
-import { isInclude } from "./passages.ts";
+import { passagesIn } from "./passages.ts";
 import type { Instructions } from "./read.ts";
 import { EVERY_FILE } from "./to_anchor.ts";
 import { readForEdit } from "./user_files.ts";
@@ -22,9 +34,15 @@ export interface Move {
   /** The numbers of the lines that leave it, in order. */
   lines: number[];
   rules: Rule[];
+  /** For each line, the anchors of the prose that tells it from then on. */
+  anchors: Map<number, string[]>;
+  /** Lines that stay, but name a folder's document where they imported it. */
+  rewritten: Map<number, string>;
+  /** For each such document, the rule that sends an agent to it. */
+  pointers: DraftLine[];
 }
 
-const ITEM = /^[\s>]*([-*+•]|\d+[.)])\s/;
+const IMPORT = /(?<!\S)@(\S+?)(?=[.,;:!?)]{0,3}(?:\s|$))/g;
 const FOR_PEOPLE = /(^|\/)(README|CONTRIBUTING)\b[^/]*$/i;
 
 /** A file that is linked into several places keeps its text, since each has rules of its own. */
@@ -39,20 +57,32 @@ export function movesIn(
     ({ source }) => realPath(`${root}/${source.path}`),
   );
   return [...byTarget.values()].filter((links) => links.length === 1)
-    .map(([file]) => movableIn(file, draft, named.includes(file.source.path)))
-    .filter(({ lines }) => lines.length > 0);
+    .map(([file]) => file).filter((file) => named.includes(file.source.path) || !isForPeople(file))
+    .map((file): Move => {
+      const leaving = leavingFrom(file, draft, named.includes(file.source.path));
+      return {
+        file,
+        lines: [...leaving.keys()].sort((a, b) => a - b),
+        rules: [...new Set([...leaving.values()].flat())],
+        anchors: new Map(
+          [...leaving].map(([line, rules]) => [
+            line,
+            rules.filter(({ verifier }) => verifier === "prose").map(({ anchor }) => anchor),
+          ]),
+        ),
+        ...unimportedIn(root, file, files),
+      };
+    }).filter(({ lines, rewritten }) => lines.length + rewritten.size > 0);
 }
 
-/**
- * Text that its tool loads only for some paths already saves nothing by moving, and a document is
- * also for people. So such text moves only when its file `isNamed`.
- */
-function movableIn(file: Instructions, draft: Draft, isNamed: boolean): Move {
-  const { followedFrom, tool, path } = file.source;
-  if (!isNamed && (followedFrom || tool === "none" || FOR_PEOPLE.test(path))) {
-    return { file, lines: [], rules: [] };
-  }
-  const leaving = new Map<number, Rule[]>();
+/** A document keeps its text unless the user names it. */
+function isForPeople({ source: { followedFrom, tool, path }, described }: Instructions): boolean {
+  return Boolean(followedFrom || described) || tool === "none" || FOR_PEOPLE.test(path);
+}
+
+/** Text that its tool loads only for some paths saves nothing by moving, so its file must be named. */
+function leavingFrom(file: Instructions, draft: Draft, isNamed: boolean): Leaving {
+  const leaving: Leaving = new Map();
   const take = (place: Lines, rules: Rule[]): void => {
     for (const line of ownLines(place, file.lines)) leaving.getOrInsert(line, []).push(...rules);
   };
@@ -62,7 +92,7 @@ function movableIn(file: Instructions, draft: Draft, isNamed: boolean): Move {
       one.verifier === "prose" && one.why === passage.why && isDelivered(one)
     );
     const isNarrower = rule && rule.anchor !== EVERY_FILE &&
-      (isNamed || rule.anchor !== file.scope!.anchor);
+      (isNamed || file.scope!.anchor === EVERY_FILE);
     const within = statementsOf(passage, file);
     if (isNarrower) take(passage, [rule, ...within.flatMap((one) => draft.rulesFor(one))]);
   }
@@ -76,42 +106,54 @@ function movableIn(file: Instructions, draft: Draft, isNamed: boolean): Move {
       draft.rulesFor(passage).some(({ verifier }) => verifier === "prose");
     if (isTold && !hasProse && !statement.text.endsWith(":")) take(statement, gates);
   }
+  keepPartialSteps(leaving, file.body);
+  takeTableHeaders(leaving, file.body);
   settleLeadIns(leaving, file.lines);
-  return {
-    file,
-    lines: [...leaving.keys()].sort((a, b) => a - b),
-    rules: [...new Set([...leaving.values()].flat())],
-  };
+  const withHeadings = new Map(leaving);
+  takeEmptySections(withHeadings, file.body);
+  const isSafe = readsAlike(file, (line, at) => withHeadings.has(at + 1) ? [] : line);
+  takeDoubledBlanks(isSafe ? withHeadings : leaving, file.lines);
+  return isSafe ? withHeadings : leaving;
 }
 
-/**
- * A "Never:" that lost all its items would seem to introduce the next text. It leaves with them if
- * their rules repeat it, and else they stay.
- */
-function settleLeadIns(leaving: Map<number, Rule[]>, lines: string[]): void {
-  for (let lead = lines.length; lead > 0; lead--) {
-    const text = lines[lead - 1];
-    if (!/:[*_]*$/.test(text.trimEnd()) || text.startsWith("#") || leaving.has(lead)) continue;
-    const items: number[] = [];
-    let next = lead + 1;
-    for (; next <= lines.length && (leaving.has(next) || !lines[next - 1].trim()); next++) {
-      if (leaving.has(next)) items.push(next);
-    }
-    const rest = lines[next - 1] ?? "";
-    if (
-      items.length === 0 || (ITEM.test(rest) && indentOf(rest) >= indentOf(lines[items[0] - 1]))
-    ) continue;
-    const words = text.replace(ITEM, "").replaceAll("**", "").trim();
-    const isAlone = ITEM.test(text) || /^(#|\s*$)/.test(lines[lead - 2] ?? "");
-    const rules = leaving.get(items[0])!;
-    if (isAlone && rules.some(({ why }) => why.includes(words))) leaving.set(lead, rules);
-    else items.forEach((line) => leaving.delete(line));
+/** Whether an edit leaves no text that the next import would take for new. */
+function readsAlike(
+  { body }: Instructions,
+  edit: (line: string, at: number) => string | [],
+): boolean {
+  const whysIn = (lines: string[]): Set<string | undefined> =>
+    new Set(passagesIn(lines).flatMap(({ why }) => why ?? []));
+  return whysIn(body.flatMap(edit)).isSubsetOf(whysIn(body));
+}
+
+/** A folder's document leaves each request whole, when the `@` before its path goes. */
+function unimportedIn(
+  root: string,
+  file: Instructions,
+  files: Instructions[],
+): Pick<Move, "rewritten" | "pointers"> {
+  const own = realPath(`${root}/${file.source.path}`);
+  const documents = files.filter(({ described, source: { importedBy, path } }) =>
+    described && importedBy && realPath(`${root}/${importedBy}`) === own &&
+    !files.some(({ source }) => source.importedBy === path)
+  );
+  const rewritten = new Map<number, string>();
+  const found = new Set<Instructions>();
+  const includes = file.passages.filter(({ reason }) => reason === "include").flatMap(numbersOf);
+  for (const number of documents.length > 0 ? includes : []) {
+    const typed = file.lines[number - 1];
+    const text = typed.replace(IMPORT, (whole, name) => {
+      const document = documents.find(({ source }) =>
+        `${root}/${source.path}` === resolve(dirname(own), name)
+      );
+      if (document) found.add(document);
+      return document ? `\`${name}\`` : whole;
+    });
+    if (text !== typed) rewritten.set(number, text);
   }
-}
-
-/** The marks of a quotation count as indent. It is -1 for a line with no text. */
-function indentOf(line: string): number {
-  return line.search(/[^\s>]/);
+  return rewritten.size > 0 && readsAlike(file, (line, at) => rewritten.get(at + 1) ?? line)
+    ? { rewritten, pointers: [...found].map(pointerTo) }
+    : { rewritten: new Map(), pointers: [] };
 }
 
 /** None, if a list or an example hangs on the text, or a comment or an `@import` is within it. */
@@ -122,8 +164,7 @@ function ownLines({ from, to }: Lines, lines: string[]): number[] {
   const next = lines[after] ?? "";
   const own = lines.slice(from - 1, to);
   if (indentOf(next) > indentOf(own[0]) || /^[\s>]*(```|~~~)/.test(next)) return [];
-  if (own.some((line) => line.includes("<!--") || isInclude(line))) return [];
-  return own.map((_, at) => from + at);
+  return own.some(hasDirective) ? [] : numbersOf({ from, to });
 }
 
 /** Git could not give back what an uncommitted file loses, and an ignored rule file tells nobody. */
@@ -147,10 +188,11 @@ export async function requireSafe(root: string, moves: Move[]): Promise<void> {
 }
 
 /** The source without the moved lines, and with every other byte. */
-export function textAfter(root: string, { file, lines }: Move): string {
+export function textAfter(root: string, { file, lines, rewritten }: Move): string {
   const text = readForEdit(root, file.source.path)!;
   const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
   const gone = new Set(lines);
   return mark + text.slice(mark.length).split(text.includes("\n") ? /(?<=\n)/ : /(?<=\r)/)
+    .map((line, at) => line.replace(/^[^\r\n]*/, (typed) => rewritten.get(at + 1) ?? typed))
     .filter((_, at) => !gone.has(at + 1)).join("");
 }

@@ -1,6 +1,7 @@
 // A file is cut twice, into passages for prose and statements for gates. This ties the two cuts.
 
 import type { Instructions, KeyedPassage, KeyedStatement } from "./read.ts";
+import type { PathScope } from "./to_anchor.ts";
 
 interface Overlap {
   passageAt: Map<number, KeyedPassage>;
@@ -39,4 +40,10 @@ export function passageOf({ from }: KeyedStatement, file: Instructions): KeyedPa
 
 export function statementsOf(passage: KeyedPassage, file: Instructions): KeyedStatement[] {
   return overlapIn(file).statementsOf.get(passage) ?? [];
+}
+
+/** The files that a passage is about, if each of its statements is about those. */
+export function placeOf(passage: KeyedPassage, file: Instructions): PathScope | undefined {
+  const [first, ...others] = statementsOf(passage, file).map(({ from }) => file.places.get(from));
+  return others.every((other) => other?.anchor === first?.anchor) ? first : undefined;
 }

@@ -1,7 +1,7 @@
 // Cuts Markdown into rules that make sense alone, and says why the rest is not one.
 
 import { findSecrets } from "../../syntax/secrets.ts";
-import { type Lines, type MarkdownBlock, parseBlocks } from "./markdown.ts";
+import { type Lines, type MarkdownBlock, parseBlocks, titleIn } from "./markdown.ts";
 import {
   instructs,
   introduces,
@@ -51,14 +51,22 @@ interface Section {
   isItem: boolean;
   /** Take every passage as a rule, whatever its wording. */
   takeAll: boolean;
+  /** Whether the text at a line is about some files. An item or a row there need not instruct. */
+  isPlaced(line: number): boolean;
 }
 
 /** Each line that holds a letter or a digit is in a passage. */
-export function passagesIn(lines: string[], takeAll = false): Passage[] {
+export function passagesIn(
+  lines: string[],
+  takeAll = false,
+  isPlaced: Section["isPlaced"] = () => false,
+): Passage[] {
   const blocks = parseBlocks(lines);
-  const [first, second] = blocks.filter(({ level, type }) => type === "heading" && level === 1);
-  const title = second ? undefined : first;
-  const found = inSections(blocks, { headings: [], leadIns: [], isItem: false, takeAll }, title);
+  const found = inSections(
+    blocks,
+    { headings: [], leadIns: [], isItem: false, takeAll, isPlaced },
+    titleIn(blocks),
+  );
 
   const covered = new Uint8Array(lines.length + 1);
   for (const { from, to } of found) covered.fill(1, from, to + 1);
@@ -99,11 +107,11 @@ function inBody(blocks: MarkdownBlock[], section: Section): Passage[] {
         block.children.flatMap((item) => inBody(item.children, { ...section, isItem: true })),
       );
     } else if (block.type === "blockquote") found.push(inBody(block.children, section));
-    else if (holdsRules(block)) found.push(inTable(block, section));
+    else if (holdsRules(block, section)) found.push(inTable(block, section));
     else if (block.type !== "paragraph") found.push(skipped(block, block));
     else if (isList(next) && (section.isItem || introduces(block.text))) {
       found.push(withList(block, blocks[++at], section));
-    } else if (holdsRules(next) && introduces(block.text)) {
+    } else if (holdsRules(next, section) && introduces(block.text)) {
       found.push(withLeadIn(block, section, (inner) => inTable(blocks[++at], inner)));
     } else if (next && next.type in UNREAD && introduces(block.text) && !standsAlone(block.text)) {
       found.push(skipped(block, next));
@@ -153,11 +161,12 @@ function withLeadIn(
   return [isOwn ? own : asHeading(lead, below), ...below];
 }
 
-/** A table whose rows open with an instruction, and not one to look things up in. */
-function holdsRules(block?: MarkdownBlock): boolean {
+/** A table whose rows open with an instruction, or are all about some files. */
+function holdsRules(block: MarkdownBlock | undefined, { isPlaced }: Section): boolean {
   const rows = block?.type === "table" ? block.children[1]?.children ?? [] : [];
   const rules = rows.filter(({ children: [{ text }] }) => !isLabel(text) && instructs(text));
-  return rules.length * 2 > rows.length;
+  return rules.length * 2 > rows.length ||
+    (rows.length > 0 && rows.every(({ from }) => isPlaced(from)));
 }
 
 /** Each cell keeps its column's name, which may be "Don't". */
@@ -169,7 +178,10 @@ function inTable({ from, children: [head, body] }: MarkdownBlock, section: Secti
       const cell = text.replace(/(?<![.!?])$/, ".");
       return isSpecific(names[at]) && !cell.startsWith(names[at]) ? `${names[at]}: ${cell}` : cell;
     });
-    return classify(row, cells.join(" "), section);
+    return classify(row, cells.join(" "), {
+      ...section,
+      isItem: section.isItem || section.isPlaced(row.from),
+    });
   });
   return [asHeading({ from, to: body.from - 1 }, rows), ...rows];
 }
@@ -192,11 +204,16 @@ function classify({ from, to }: Lines, typed: string, section: Section): Passage
   const context = headings.length > 0 ? headings : [section.title ?? ""].filter(isSpecific);
   const leadIns = section.leadIns.filter((leadIn) => isSpecific(leadIn) && !isCode(leadIn));
   const why = [context.join(" > "), ...leadIns, text].filter(Boolean).join(": ");
-  const reason = reasonToSkip(text, why, section);
+  const reason = reasonToSkip(text, why, section, section.isPlaced(from));
   return reason ? { from, to, reason } : { from, to, why };
 }
 
-function reasonToSkip(text: string, why: string, section: Section): SkipReason | undefined {
+function reasonToSkip(
+  text: string,
+  why: string,
+  section: Section,
+  isPlaced: boolean,
+): SkipReason | undefined {
   if (/[\ufffd\p{Cc}]/u.test(why)) return "encoding";
   if (!/\p{L}/u.test(text)) return "markup";
   if (why.length > LONGEST_RULE) return "long";
@@ -217,7 +234,7 @@ function reasonToSkip(text: string, why: string, section: Section): SkipReason |
     return "description";
   }
   const isListedRule = section.isItem &&
-    (topics.at(-1) === "rules" || section.leadIns.some(obliges));
+    (isPlaced || topics.at(-1) === "rules" || section.leadIns.some(obliges));
   if (!isListedRule && !instructs(text)) return "description";
   if (refersToNearbyText(opening)) return "pointer";
 }

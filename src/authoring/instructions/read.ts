@@ -10,6 +10,10 @@ import { findSecrets } from "../../syntax/secrets.ts";
 import { findFile } from "../../core/sorted.ts";
 import { readFrontmatter } from "../../syntax/frontmatter.ts";
 import { findMarked } from "./export_markers.ts";
+import { folderDescribedBy, placesOf } from "./grammar/places.ts";
+import type { RepositoryFacts } from "./grammar/repository.ts";
+import { FileScope } from "./grammar/scope.ts";
+import { parseBlocks, titleIn } from "./markdown.ts";
 import { type Passage, passagesIn } from "./passages.ts";
 import { LARGEST_SOURCE } from "./references.ts";
 import { DIALECTS, globsFrom, type InstructionFile, instructionFileAt } from "./sources.ts";
@@ -31,6 +35,10 @@ export interface Instructions {
   body: string[];
   passages: (Passage & { key?: string })[];
   statements: KeyedStatement[];
+  /** The files that a statement is about, by its first line, if they are fewer than `scope` has. */
+  places: Map<number, PathScope>;
+  /** The folder that it describes, if it is a document that lies among that code. */
+  described?: string;
   /** Why it stays behind, or what its author may not expect. */
   notes: string[];
   /** Why the file could not be read. A file that is left on purpose has a note instead. */
@@ -39,12 +47,12 @@ export interface Instructions {
 
 export function readInstructions(
   source: InstructionFile,
-  tree: Tree,
+  repository: RepositoryFacts,
   takeAll?: boolean,
 ): Instructions {
-  const nothing = { source, lines: [], body: [], passages: [], statements: [] };
+  const nothing = { source, lines: [], body: [], passages: [], statements: [], places: new Map() };
   try {
-    const reading = read(source, tree, takeAll);
+    const reading = read(source, repository, takeAll);
     return typeof reading === "string" ? { ...nothing, notes: [reading] } : reading;
   } catch (error) {
     if (!(error instanceof AcdslError)) throw error;
@@ -53,7 +61,12 @@ export function readInstructions(
 }
 
 /** Returns the file's passages, or else the reason why the whole file stays behind. */
-function read(source: InstructionFile, tree: Tree, takeAll?: boolean): Instructions | string {
+function read(
+  source: InstructionFile,
+  repository: RepositoryFacts,
+  takeAll?: boolean,
+): Instructions | string {
+  const { tree } = repository;
   const { path, tool, folder } = source;
   const target = within(tree.root, realPath(tree.locate(path)));
   if (target === undefined) return "it is a link that leads out of the repository";
@@ -95,7 +108,20 @@ function read(source: InstructionFile, tree: Tree, takeAll?: boolean): Instructi
   const body = lines.slice().fill("", 0, frontmatter.length);
   const exported = findMarked(path, text);
   if (exported) body.fill("", exported.from - 1, exported.to);
-  const passages = passagesIn(body, takeAll);
+  const statements = statementsIn(body);
+  const title = titleIn(parseBlocks(body))?.text;
+  const own = instructionFileAt(path);
+  const described = own || folder
+    ? undefined
+    : folderDescribedBy(path, title, statements, repository);
+  const places = placesOf(statements, {
+    scope: FileScope.of(repository, scope, folder),
+    title,
+    isOnTopic: own ? !hasNoGlobs(own) : !/(^|\/)(README|CONTRIBUTING)\b/i.test(path),
+    folder: described,
+  });
+  // A folder's file or document stays whole, so only what it demands needs a rule.
+  const passages = passagesIn(body, takeAll, (line) => !folder && !described && places.has(line));
   if (exported) passages.push({ from: exported.from, to: exported.to, reason: "exported" });
 
   const notes = [
@@ -108,7 +134,9 @@ function read(source: InstructionFile, tree: Tree, takeAll?: boolean): Instructi
     lines,
     body,
     passages: passages.map((one) => ({ ...one, key: one.why && keyOfText(scope, one.why) })),
-    statements: statementsIn(body).flatMap((statement) => {
+    places,
+    described,
+    statements: statements.flatMap((statement) => {
       const why = wholeWords(statement);
       const isFit = !/[\ufffd\p{Cc}]/u.test(why) && findSecrets(why).length === 0;
       return isFit ? { ...statement, why, key: keyOfText(scope, `${why}\0${statement.text}`) } : [];

@@ -35,8 +35,10 @@ export function savingsOf(tree: Tree, clients: string[], rules: Rule[], moves: M
   const step = Math.ceil(tree.files.length / SAMPLED_FILES);
   const sample = tree.files.filter((_, at) => at % step === 0);
   const told = rules.filter(isDelivered);
+  const pointers = moves.flatMap(({ pointers }) => pointers.map(({ rule }) => rule));
+  const unimported = new Set(pointers.map(({ importedFrom }) => importedFrom));
   const shares = new Map(
-    groupsOf(told).flatMap((group) => {
+    groupsOf([...told, ...pointers]).flatMap((group) => {
       const share = new Anchor(group[0]).select(sample).length / Math.max(sample.length, 1);
       return group.map((rule) => [rule, share] as const);
     }),
@@ -68,14 +70,18 @@ export function savingsOf(tree: Tree, clients: string[], rules: Rule[], moves: M
       files.some(({ path }) => path === target(file.source.path))
     )
       .flatMap(({ file, lines }) => lines.map((number) => file.lines[number - 1]));
+    const documents = files.filter(({ path }) => unimported.has(path));
     const stands = new Set(standing[client]?.flatMap(({ ids }) => ids));
     return {
       client,
       before,
       imported: costOf(before, told.filter(({ id }) => !stands.has(id))),
       moved: costOf(
-        before - (taken.length && estimateTokens(taken.join("\n"))),
-        told.filter((rule) => !stands.has(rule.id) || moved.has(rule)),
+        before - (taken.length && estimateTokens(taken.join("\n"))) -
+          sumOf(documents, ({ text }) => estimateTokens(text)),
+        [...told, ...pointers].filter((rule) =>
+          !stands.has(rule.id) || moved.has(rule) || unimported.has(rule.importedFrom)
+        ),
       ),
     };
   });

@@ -88,7 +88,7 @@ Deno.test("plain instructions become gates that hold, and the first check is gre
     0,
     /CLAUDE.md:5 +Never use `console.log`\n +NO-CONSOLE-LOG-001 forbid-phrase/,
     /1 old violation\(s\) go in the baseline: src\/a.ts:1/,
-    /prose +line 8-9/,
+    /2 prose rule\(s\) are told and not checked, 1 of them for only some files/,
     /4 gate\(s\), 2 prose/,
   );
   assert.match(repo.read(FILE), /why="Use pnpm, not npm" imported-from="CLAUDE.md#/);
@@ -278,8 +278,83 @@ Deno.test("--move leaves no lead-in without its items", async () => {
     "CLAUDE.md": `**Never:**\n- run \`npm publish\`\n- use \`eval\`\n${kept}`,
   });
   expectRun(await repo.acdsl("import", "--move"), 0, /3 gate/);
-  assert.equal(repo.read("CLAUDE.md"), kept);
+  assert.equal(repo.read("CLAUDE.md"), kept.trimStart());
   expectRun(await repo.acdsl("import", "--check"), 0);
+});
+
+Deno.test("--move leaves no empty section or table, and no procedure with a step missing", async () => {
+  const top = "# Shop\n\nSee [the bans](#bans).\n\n";
+  const python = "## Python\n\n### Names\n\n- Short ones for loops\n\n" +
+    "| Kind | Indent |\n| --- | --- |\n| Block | Four spaces |\n\n---\n\n";
+  const table = "| Rule | Why |\n| --- | --- |\n| Never use `eval` | It is unsafe |\n\n";
+  const steps = "## Steps\n\n1. Think first\n2. Run `make lint` before committing\n";
+  using repo = new Sandbox().commit({
+    ...SOURCES,
+    "a.py": "",
+    "CLAUDE.md": `${top}${python}## Bans\n\n${table}${steps}`.replaceAll("\n", "\r\n"),
+  });
+  expectRun(await repo.acdsl("import", "--move"), 0, /^@@ -5,\d+ \+4,0 @@ told for \\\.py\$$/m);
+  assert.equal(repo.read("CLAUDE.md"), `${top}## Bans\n\n${steps}`.replaceAll("\n", "\r\n"));
+  const { context } = await new Agent(repo).read("a.py");
+  assert.match(context, /Python > Names: Short ones for loops/);
+  assert.match(context, /Kind: Block. Indent: Four spaces/);
+  expectRun(await repo.acdsl("import", "--check"), 0);
+});
+
+Deno.test("a folder's document stays whole, and --move takes it out of each request", async () => {
+  const notes = "# db: storage\n\nIt has a pool.\n\n- Keep queries short\n- Avoid SQL elsewhere\n";
+  const other = "# Voice\n\n- Keep it plain\n";
+  using repo = new Sandbox().commit({
+    ...SOURCES,
+    "src/db/pool.ts": "",
+    "src/db/NOTES.md": notes,
+    "src/db/VOICE.md": other,
+    "CLAUDE.md": "Background: @src/db/NOTES.md, @src/db/VOICE.md\r\n",
+  });
+  await repo.acdsl("import");
+  assert.doesNotMatch(
+    (await new Agent(repo).read("src/db/pool.ts")).context ?? "",
+    /NOTES|queries/,
+  );
+
+  expectRun(
+    await repo.acdsl("import", "--move"),
+    0,
+    /^\+Background: `src/m,
+    /1 @import\(s\) moved/,
+  );
+  assert.equal(repo.read("CLAUDE.md"), "Background: `src/db/NOTES.md`, @src/db/VOICE.md\r\n");
+  assert.deepEqual([repo.read("src/db/NOTES.md"), repo.read("src/db/VOICE.md")], [notes, other]);
+  const agent = new Agent(repo);
+  const { context: outside } = await agent.read("src/b.ts");
+  assert.match(outside, /Avoid SQL elsewhere/);
+  assert.doesNotMatch(outside, /NOTES|queries/);
+  const { context: inside } = await agent.read("src/db/pool.ts");
+  assert.match(inside, /Read `src\/db\/NOTES.md` before you change anything in `src\/db\/`/);
+  assert.match(inside, /Keep queries short/);
+
+  repo.commit();
+  expectRun(await repo.acdsl("import", "--check"), 0);
+  expectRun(await repo.acdsl("import", "--move"), 0, /Nothing was written/);
+});
+
+Deno.test("the report does not grow with the sources, and names what the user must mend", async () => {
+  const sources = Array.from({ length: 30 }, (_, at) => [
+    `.claude/rules/${at}.md`,
+    `It is part ${at}.\n\n- Keep part ${at} tidy\n`,
+  ]);
+  using repo = new Sandbox({
+    ...Object.fromEntries(sources),
+    "CLAUDE.md": `- Never use npm\n- Keep it ${"very ".repeat(130)}short\n`,
+  });
+  const run = await repo.acdsl("import");
+  expectRun(run, 0, /30 prose rule/, /31 passage/, /split it\): CLAUDE.md:2/, /acdsl setup/);
+  assert.ok(run.stdout.split("\n").length < 25, run.stdout);
+  expectRun(
+    await repo.acdsl("import", "--dry-run"),
+    0,
+    /29.md: .*\n +prose +line 3.*\n +stays +line 1/,
+  );
 });
 
 Deno.test("moved words do not stand for the same words in another folder", async () => {

@@ -4,7 +4,6 @@
 import { AcdslError } from "../../../core/error.ts";
 import type { Gate } from "../gate.ts";
 import type { Statement } from "../statements.ts";
-import type { PathScope } from "../to_anchor.ts";
 import { sentencesOf } from "../wording.ts";
 import { bansIn } from "./bans.ts";
 import { branchGates } from "./branches.ts";
@@ -56,17 +55,8 @@ export function compileStatement(statement: Statement, ofFile: FileScope, source
   });
 }
 
-/** The files that a statement is about, if its titles or its first words name fewer than its file governs. */
-export function placeOf(statement: Statement, ofFile: FileScope): PathScope | undefined {
-  const scope = unlessUnreadable(() => new ParsedStatement(statement, ofFile).place());
-  if (!scope || JSON.stringify(scope.limits) === JSON.stringify(ofFile.limits)) return;
-  const files = scope.limits.languages && scope.code()?.fields;
-  const place = files ? { anchor: files.anchor, anchorNot: files["anchor-not"] } : scope.paths();
-  return ofFile.limits.stems === undefined && ofFile.repository.sampleOf(place) ? place : undefined;
-}
-
 /** A term that looks like a glob may not be one. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
+export function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

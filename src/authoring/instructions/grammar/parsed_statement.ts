@@ -3,7 +3,7 @@
 import type { Statement } from "../statements.ts";
 import { instructs, sentencesOf } from "../wording.ts";
 import type { FileScope } from "./scope.ts";
-import { LEADING_CONDITION, masked, type Sentence, sentenceOf } from "./sentences.ts";
+import { masked, type Sentence, sentenceOf } from "./sentences.ts";
 import { narrowedBy, OCCASIONAL } from "./titles.ts";
 import {
   AND_OR,
@@ -35,14 +35,14 @@ export class ParsedStatement {
   constructor(readonly statement: Statement, ofFile: FileScope) {
     const { text, headings, leadIns, remarks, kind } = statement;
     const titles = [...headings, ...leadIns.map(leadingSentence)];
-    this.above = titles.map((title) => sentenceOf(this.#mask(title)));
+    this.above = titles.map((title) => sentenceOf(this.mask(title)));
     this.scope = this.above.reduce(
       (scope, { text }) => narrowedBy(text, this.termsIn(text), scope),
       ofFile,
     );
 
-    const own = sentencesOf(text, kind === "row").map((one) => this.#mask(one));
-    const around = [...own, ...[remarks, ...headings, ...leadIns].map((one) => this.#mask(one))];
+    const own = sentencesOf(text, kind === "row").map((one) => this.mask(one));
+    const around = [...own, ...[remarks, ...headings, ...leadIns].map((one) => this.mask(one))];
     const isUncertain = kind === "sample" || around.some((one) => EXCEPTION.test(one)) ||
       this.above.some(({ text }, at) =>
         HEDGE.test(text) || (at < headings.length && OCCASIONAL.test(text))
@@ -50,7 +50,7 @@ export class ParsedStatement {
     this.sentences = isUncertain ? [] : own.map(sentenceOf);
   }
 
-  #mask(text: string): string {
+  mask(text: string): string {
     return masked(text, (term) => `§${this.#terms.push(term) - 1}`);
   }
 
@@ -87,20 +87,6 @@ export class ParsedStatement {
     const isSole = named.length === 1 && !/\bonly\b/.test(named[0].one) &&
       (!instructs(named[0].one) || /^(?:treat|regard)\b/.test(named[0].one));
     return opening ?? (isSole ? named[0].terms : undefined);
-  }
-
-  /** Where the statement as a whole applies. */
-  place(): FileScope {
-    const text = this.#mask(this.statement.text);
-    // Under "Testing", only how a test is written is a matter for test files alone.
-    const isOnWriting = /^(?:use|prefer|never|no|mock|name|assert|in|for)\b/.test(text) &&
-      !/\b(?:run\w*|commit\w*|new|every|coverage|skip\w*|delet\w+|production)\b/.test(text);
-    const isKnown = isOnWriting && this.scope.limits.stems?.length !== 0;
-    const titled = isKnown ? this.scope : this.scope.inFolder(this.scope.limits.folder);
-    const [, opening] = LEADING_CONDITION.exec(text) ?? [];
-    const isNamed = opening && /§|\b(?:tests|code|files)$/.test(opening) &&
-      sentencesOf(this.statement.text).length <= 2;
-    return (isNamed && this.after(opening, titled)) || titled;
   }
 
   /** What `read` makes of each clause whose scope is known. */

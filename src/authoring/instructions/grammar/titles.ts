@@ -9,7 +9,9 @@ export const OCCASIONAL =
   /\b(?:examples?|tips?|troubleshoot\w*|debugging|releasing|release process|deploying|history|legacy|faq|ask first|approval|permission|confirm\w*|hotfix\w*|migrating|upgrading|roadmap|todo|known issues)\b/;
 
 /** Each names a part of the repository, if it has such a folder near its top. */
-const isArea = nameSet("frontend backend server client web api cli mobile ios android app ui");
+export const isArea = nameSet(
+  "frontend backend server client web api cli mobile ios android app ui",
+);
 /** Each names a kind of file, wherever those lie. */
 export const isLayer = nameSet(`components services controllers handlers models views pages stores
   repositories resolvers routes migrations scripts workers domain middleware entities`);

@@ -1,7 +1,4 @@
-import {
-  compileStatement,
-  placeOf,
-} from "../../../../src/authoring/instructions/grammar/compile.ts";
+import { compileStatement } from "../../../../src/authoring/instructions/grammar/compile.ts";
 import { RepositoryFacts } from "../../../../src/authoring/instructions/grammar/repository.ts";
 import { FileScope } from "../../../../src/authoring/instructions/grammar/scope.ts";
 import { statementsIn } from "../../../../src/authoring/instructions/statements.ts";
@@ -235,15 +232,15 @@ Deno.test("a hedge, an exception, an example, a condition or a description is no
   );
 });
 
-Deno.test("prose is narrowed to the place that it names, and only then", () => {
-  const anchorOf = (text) =>
-    placeOf(statementsIn(text.split("\n")).at(-1), scopeOf(`${SCRIPT} a.py`))?.anchor;
-  assert.equal(anchorOf("In `src/config/`, keep values flat."), "^src/config/");
-  assert.equal(anchorOf("## Python style\n\n- Keep it flat"), "\\.py$");
-  assert.match(anchorOf("## Testing\n\n- Use table cases"), /test\|spec/);
-  assert.equal(anchorOf("## Testing\n\n- Write a test for each fix"), undefined);
-  assert.equal(anchorOf("# Python tools\n\n## Rules\n\n- Keep it flat"), undefined);
-  assert.equal(anchorOf("In doubt, keep it flat."), undefined);
+Deno.test("the folder that a module is not to be imported from does the importing", () => {
+  const gate = "forbid-import anchor=^src/components/.*\\.[cm]?tsx?$ module=src/config/";
+  assertCompiled(SCRIPT, [
+    ["Never import `src/config/` from `src/components/`.", gate],
+    ["Don't import `src/config` into `src/components`.", gate],
+    ["Never import `src/config/` from `src/components/` when a prop would do."],
+    ["Never import `src/config/a.ts` from `src/config/`."],
+    ["Never import `load` from `src/config/`.", "module=src/config/ names=load"],
+  ]);
 });
 
 Deno.test("a text that would stall a pattern is answered", () => {

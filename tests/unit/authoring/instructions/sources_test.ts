@@ -1,6 +1,7 @@
 import { clientsLoading, loadedFiles } from "../../../../src/authoring/instructions/clients.ts";
 import { findSources } from "../../../../src/authoring/instructions/find_sources.ts";
 import { passagesIn } from "../../../../src/authoring/instructions/passages.ts";
+import { RepositoryFacts } from "../../../../src/authoring/instructions/grammar/repository.ts";
 import { readInstructions } from "../../../../src/authoring/instructions/read.ts";
 import { standsIn } from "../../../../src/authoring/instructions/standing.ts";
 import { openWorkTree } from "../../../../src/host/work_tree.ts";
@@ -15,7 +16,7 @@ function anchors(tree, ...wanted) {
   return Object.fromEntries(
     findSources(tree, wanted).map((source) => [
       source.path,
-      readInstructions(source, tree).scope?.anchor ?? false,
+      readInstructions(source, new RepositoryFacts(tree)).scope?.anchor ?? false,
     ]),
   );
 }
