@@ -89,6 +89,9 @@ start() {
 # Deno caches only the functions that V8 compiled up front. The rest it would compile on every call.
 # With 8 MB for young objects, most hooks end before the first garbage collection.
 eager=--v8-flags=--no-lazy,--min-semi-space-size=8
+# They also end before machine code would pay, so V8 waits longer to make any. Commands have the same
+# flags, since with others they would throw the hooks' copy of Deno's own code out of the cache.
+eager=$eager,--invocation-count-for-feedback-allocation=200,--regexp-tier-up-ticks=100
 # A replay holds little but makes much garbage, which V8 would let pile up to several times that.
 frugal=--v8-flags=--max-semi-space-size=8,--heap-growing-percent=50
 

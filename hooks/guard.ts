@@ -10,7 +10,7 @@ import { checkpointCodeCache } from "../src/host/code_cache.ts";
 import { stat, unlessFailing } from "../src/host/files.ts";
 import { resolve } from "../src/host/paths.ts";
 import { dropLauncherSettings, isConfined } from "../src/host/permissions.ts";
-import { printResponse, readPayload } from "./stdio.ts";
+import { exitWhenIdle, printResponse, readPayload } from "./stdio.ts";
 import { runsTrustedCode } from "./trusted_code.ts";
 
 // No stack is ever shown, and each file that is looked for in vain would cost one.
@@ -49,6 +49,7 @@ async function workerFor(hook: HookInvocation, payload: unknown): Promise<Worker
 
 async function main(): Promise<void> {
   dropLauncherSettings();
+  exitWhenIdle();
   const options = parseHookOptions(Deno.args);
   let payload: unknown;
   let worker: Worker | undefined;

@@ -3,7 +3,9 @@
 import { parseHookOptions } from "../src/agents/hook_options.ts";
 import { respond } from "../src/agents/respond.ts";
 import { answerRead } from "../src/engine/delivery.ts";
-import { printResponse, readPayload } from "./stdio.ts";
+import { exitWhenIdle, printResponse, readPayload } from "./stdio.ts";
+
+exitWhenIdle();
 
 export default respond({
   payload: readPayload,

@@ -1,4 +1,4 @@
-// A hook's two ends: one payload on stdin, and at most one object on stdout.
+// A hook's two ends: one payload on stdin, then at most one object on stdout and the exit.
 
 import type { HookResponse } from "../src/agents/respond.ts";
 import { AcdslError, TooLarge } from "../src/core/error.ts";
@@ -25,4 +25,12 @@ export function printResponse({ answer, decision }: HookResponse): void {
   const notice = noticeOf(decision);
   if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
   if (notice && !Object.values(answer ?? {}).includes(notice)) writeAll(Deno.stderr, `${notice}\n`);
+}
+
+/**
+ * An agent reads no answer until we exit, and Deno's own way out takes a millisecond longer. Exiting
+ * any sooner would keep Deno from saving the code that it has just compiled.
+ */
+export function exitWhenIdle(): void {
+  addEventListener("beforeunload", () => Deno.exit(0));
 }

@@ -72,10 +72,16 @@ export function isGroupParked({ event, client }: Invocation, group: HookGroup): 
   return client !== undefined && parkedGroups(client.name, root).includes(group);
 }
 
+/** Most stages ask about the same few paths, and each answer costs a walk up the folders. */
+const located = new WeakMap<Event, Map<string, Located | undefined>>();
+
 /** A path of the event, if it lies in a root that has been set up. */
-export function locateGoverned({ cwd }: Event, path: string): Located | undefined {
-  const file = locate(resolve(cwd, path));
-  return file && hasRegistry(file.root) ? file : undefined;
+export function locateGoverned(event: Event, path: string): Located | undefined {
+  const known = located.getOrInsertComputed(event, () => new Map());
+  return known.getOrInsertComputed(resolve(event.cwd, path), (location) => {
+    const file = locate(location);
+    return file && hasRegistry(file.root) ? file : undefined;
+  });
 }
 
 /** A plan that does not load is reported where its rules would run. */

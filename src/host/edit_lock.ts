@@ -22,7 +22,7 @@ export async function lockForEdit(folder: string): Promise<Disposable> {
 async function lock(path: string, options: Deno.OpenOptions): Promise<Disposable> {
   const file = Deno.openSync(path, options);
   try {
-    await file.lock(true);
+    if (!file.tryLockSync(true)) await file.lock(true);
     return file;
   } catch (error) {
     file.close();

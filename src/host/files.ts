@@ -1,5 +1,5 @@
 import { AcdslError, messageOf } from "../core/error.ts";
-import { quickHash } from "../core/hash.ts";
+import { hashWords } from "../core/hash.ts";
 import { formatBytes, LIMITS } from "../core/limits.ts";
 import { decode, encode } from "../core/text.ts";
 import { basename, dirname, resolve, toSlashes } from "./paths.ts";
@@ -197,5 +197,5 @@ export function touch(path: string, time: Date, folderMode?: number): void {
 export function fingerprint(location: string): number {
   const info = unlessFailing(() => stat(location));
   if (!info?.isFile || info.size > LIMITS.fileBytes) return 0;
-  return unlessFailing(() => quickHash(Deno.readFileSync(location))) ?? 0;
+  return unlessFailing(() => hashWords(new DataView(Deno.readFileSync(location).buffer))) ?? 0;
 }

@@ -1,13 +1,16 @@
 // Which rules' text each agent has been given, so that a violation can be set against what it knew.
 
+import { memoized } from "../core/concurrency.ts";
 import type { RuleLine } from "../core/rule_line.ts";
 import type { FileVersion } from "../core/verdict.ts";
 import { safeName } from "../host/state.ts";
 import { Session } from "./session.ts";
 
+const keyOf = memoized(safeName);
+
 /** The key includes the wording, so a rule whose reason was edited counts as not yet delivered. */
 export function textKeyOf({ id, why }: Pick<RuleLine, "id" | "why">): string {
-  return safeName(`${id} ${why}`);
+  return keyOf(`${id} ${why}`);
 }
 
 interface Place {

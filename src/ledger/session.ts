@@ -11,14 +11,14 @@ export function sessionsFolder(): string {
 }
 
 export class Session {
-  readonly #folder?: string;
+  #folder?: string;
 
   constructor(readonly id: string, folder?: string) {
     this.#folder = folder;
   }
 
   get folder(): string {
-    return this.#folder ?? `${sessionsFolder()}/${safeName(this.id)}`;
+    return this.#folder ??= `${sessionsFolder()}/${safeName(this.id)}`;
   }
 
   /** The folder holds copies of the user's files, so it is the user's alone. */

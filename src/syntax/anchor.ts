@@ -1,3 +1,4 @@
+import { memoized } from "../core/concurrency.ts";
 import type { Rule } from "../core/rule.ts";
 import { prefixRange } from "../core/sorted.ts";
 import { type Outline, outline } from "./outline.ts";
@@ -31,6 +32,8 @@ export class PathPattern {
   }
 }
 
+const patternOf = memoized((source: string) => new PathPattern(source));
+
 export type AnchorSource = Pick<Rule, "anchor" | "anchorNot">;
 
 /** What is known already of the files in one list, by their positions. */
@@ -46,8 +49,8 @@ export class Anchor {
   readonly #known?: KnownAnswers;
 
   constructor({ anchor, anchorNot }: AnchorSource, known?: KnownAnswers) {
-    this.include = new PathPattern(anchor);
-    this.exclude = anchorNot === undefined ? undefined : new PathPattern(anchorNot);
+    this.include = patternOf(anchor);
+    this.exclude = anchorNot === undefined ? undefined : patternOf(anchorNot);
     this.#known = known;
   }
 

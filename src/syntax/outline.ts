@@ -50,7 +50,7 @@ class Parser {
   #rest: string;
 
   constructor(source: string) {
-    if (/\p{Cc}|\p{Cs}/u.test(source)) throw new Unsupported();
+    if (/[^ -~\u00a0-\uffff]/.test(source) || !source.isWellFormed()) throw new Unsupported();
     this.#rest = source;
   }
 
@@ -73,11 +73,18 @@ class Parser {
   #sequence(depth: number): string[] {
     let forms = [""];
     while (this.#rest && !/^[|)]/.test(this.#rest)) {
-      let next = this.#take(/^\.\*\??/) ? [GAP] : this.#repeated(this.#atom(depth));
+      let next = this.#word() ??
+        (this.#take(/^\.\*\??/) ? [GAP] : this.#repeated(this.#atom(depth)));
       if (forms.length > 1 && forms.length * next.length > MOST_SHAPES) next = this.#anything();
       forms = forms.flatMap((form) => next.map((tail) => form + tail));
     }
     return forms;
+  }
+
+  /** Literal text that nothing repeats. Most of a pattern is such, and is taken in one step. */
+  #word(): string[] | undefined {
+    const word = this.#take(/^(?:[\w /-]|\\[./(){}])+(?![?*+{])/);
+    return word === undefined ? undefined : [word.replaceAll("\\", "")];
   }
 
   #repeated(forms: string[]): string[] {

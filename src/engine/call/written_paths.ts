@@ -19,10 +19,16 @@ export function writeTarget(cwd: string, path: string): string {
   return realPath(resolve(`${location}/..`, Deno.readLinkSync(location)));
 }
 
+const written = new WeakMap<Event, string[]>();
+
 /** Absolute, with symlinks resolved. */
-export function writtenPaths({ cwd, actions }: Event): string[] {
-  return actions.flatMap((action) =>
-    action.kind === "write" ? realPath(writeTarget(cwd, action.path)) : []
+export function writtenPaths(event: Event): string[] {
+  return written.getOrInsertComputed(
+    event,
+    ({ cwd, actions }) =>
+      actions.flatMap((action) =>
+        action.kind === "write" ? realPath(writeTarget(cwd, action.path)) : []
+      ),
   );
 }
 

@@ -1,5 +1,6 @@
 // Tokens whose vendors gave them a recognizable form.
 
+import { once } from "../../core/concurrency.ts";
 import { couldBeRandom, fromBase64 } from "./randomness.ts";
 import { matchAt, readAt, type SecretMatch, type Sensitivity, textBefore } from "./match.ts";
 
@@ -137,7 +138,7 @@ const MARKED: [kind: string, mark: string, token: RegExp][] = [
   ["a Teams webhook", "/IncomingWebhook/", /\/IncomingWebhook\/([\da-f]{32})\/[\w/-]{36,200}/g],
 ];
 
-const PREFIXES = SHAPES.flatMap(prefixesOf);
+const PREFIXES = once(() => SHAPES.flatMap(prefixesOf));
 
 function prefixesOf(shape: Shape): [prefix: string, shape: Shape][] {
   return shape[1].split(" ").filter(Boolean).map((prefix) => [prefix, shape]);
@@ -150,7 +151,7 @@ export function* vendorTokens(
   if (!text) return;
   const own = prefixes.flatMap((prefix) => prefixesOf(["a token", prefix, DOTTED, 10]));
   const holds = searchIn(text);
-  for (const [prefix, shape] of PREFIXES.concat(own)) {
+  for (const [prefix, shape] of PREFIXES().concat(own)) {
     if (holds(prefix)) yield* withPrefix(text, prefix, shape, strict);
   }
   for (const [kind, mark, token] of MARKED) {
@@ -163,10 +164,13 @@ export function* vendorTokens(
 
 /** Below this length, a search for each prefix costs less than an index. */
 const WORTH_INDEXING = 2000;
+/** The index pays only once V8 has optimized its loop, which takes about this much text. */
+let untilWarm = 100_000;
 
 /** As `text.includes`, but a part is not searched for if the text lacks a pair of its letters. */
 function searchIn(text: string): (part: string) => boolean {
-  if (text.length < WORTH_INDEXING) return (part) => text.includes(part);
+  untilWarm -= text.length;
+  if (text.length < WORTH_INDEXING || untilWarm > 0) return (part) => text.includes(part);
   const pairAt = (of: string, at: number): number =>
     (of.charCodeAt(at - 1) & 127) << 7 | of.charCodeAt(at) & 127;
   const pairs = new Uint8Array(1 << 14);
