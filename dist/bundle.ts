@@ -4,7 +4,8 @@ import type { BuildOptions, Metafile } from "esbuild";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { packagedProgram, packagedRe2 } from "../src/host/packaged.ts";
-import { type Calls, deferImports, grouped } from "./chunks.ts";
+import { deferImports, grouped } from "./chunks.ts";
+import { COMMON_CALLS } from "./common_calls.ts";
 import { withoutExamples } from "./examples.ts";
 import { shellLauncher, STEP_SCRIPT, windowsLauncher } from "./launchers.ts";
 import { licenses } from "./licenses.ts";
@@ -26,36 +27,6 @@ const ENTRY_POINTS = {
 };
 
 const NODE_MODULES = ["crypto", "diagnostics_channel", "fs", "net", "os", "stream", "tls", "util"];
-
-const PACKS = "src/rules/packs";
-const SAFETY = `${PACKS}/universal/safety.ts`;
-const POLICY = "src/policy/rule.ts";
-const BUILT_INS = "src/rules/verifiers/builtins.ts";
-const CHANGE = [SAFETY, POLICY, "src/policy/weakening/rule.ts", "src/undo/rule.ts"];
-const SESSION = `${PACKS}/universal/session.ts`;
-const SHELL = ["src/engine/call/script.ts", SESSION];
-const WRITE = [
-  ...CHANGE,
-  "src/engine/call/changed_files.ts",
-  "src/engine/call/writes.ts",
-  `${PACKS}/universal/writes.ts`,
-  `${PACKS}/quality/writes.ts`,
-];
-
-/** What the common calls of each entry point load. Leaving a module out costs time, and nothing else. */
-const COMMON_CALLS: Record<string, Calls> = {
-  cli: [["cli/commands/check.ts", POLICY, BUILT_INS]],
-  read: [],
-  guard: [
-    [...SHELL, SAFETY],
-    [...SHELL, ...CHANGE, `${PACKS}/universal/commands.ts`],
-    [...SHELL, "src/engine/call/shell_reads.ts"],
-    WRITE,
-    [...WRITE, SESSION],
-    [...WRITE, "src/engine/subjects/before_write.ts", "src/engine/record/verdicts.ts", BUILT_INS],
-    ["src/engine/settle/in_files.ts"],
-  ],
-};
 
 /** `build` names this state of the sources, so that no cache outlives the code that wrote it. */
 export async function writeBundle(folder: string, build: string): Promise<void> {

@@ -3,10 +3,11 @@
 
 import { hasAction } from "../src/core/event.ts";
 import { placesOf } from "../src/engine/call/call.ts";
-import { withSpelledWrites, writtenFiles } from "../src/engine/call/written_paths.ts";
+import { withSpelledWrites } from "../src/engine/call/written_paths.ts";
 import { inTime } from "../src/engine/deadline.ts";
 import type { HookInvocation } from "../src/engine/invocation.ts";
 import { loadLayers } from "../src/engine/plan/layers.ts";
+import { runsCodeAfterWrite } from "../src/engine/subjects/due_after_write.ts";
 import { isResting } from "../src/engine/subjects/event.ts";
 
 type Question = (hook: HookInvocation) => Promise<boolean>;
@@ -14,11 +15,8 @@ type Question = (hook: HookInvocation) => Promise<boolean>;
 const verifiersAtStop: Question = async (hook) =>
   (await import("../src/engine/subjects/stop.ts")).runsCodeAtStop(hook);
 
-const verifiersAfterWrite: Question = async (hook) => {
-  const writing = await withSpelledWrites(hook);
-  return writtenFiles(writing.event).length > 0 &&
-    (await import("../src/engine/subjects/after_write.ts")).runsCodeAfterWrite(writing);
-};
+const verifiersAfterWrite: Question = async (hook) =>
+  runsCodeAfterWrite(await withSpelledWrites(hook));
 
 const roleGate: Question = async (hook) =>
   (hook.event.phase === "subagent-stop" || hasAction(hook.event, "dispatch")) &&

@@ -9,7 +9,6 @@ import { decode } from "../core/text.ts";
 import { checkDeadline } from "../engine/deadline.ts";
 import { findWorkTree } from "../host/root.ts";
 import type { FileStep } from "./planned_edits.ts";
-import { foldersUpTo, rootsWithPolicy } from "./roots.ts";
 import { stepsOfCall } from "./shell_steps.ts";
 import { isWatched } from "./watched.ts";
 
@@ -37,6 +36,7 @@ export default [policy];
 
 async function inCheck({ root, host: { event, notify } }: Call): Promise<Hit[]> {
   const { from = root!, locator, ...request } = event.check!;
+  const { foldersUpTo, rootsWithPolicy } = await import("./roots.ts");
   const folders = foldersUpTo(root!, from);
   let governed = await rootsWithPolicy(root!, folders);
   if (governed.length === 0) return [];

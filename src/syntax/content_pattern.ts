@@ -2,6 +2,7 @@ import { memoized } from "../core/concurrency.ts";
 import { countNewlines } from "../core/text.ts";
 import type { Needles } from "../core/verifier.ts";
 import { outline } from "./outline.ts";
+import { fitsOutline } from "./outline_match.ts";
 import { compileRegex } from "./re2.ts";
 
 /** Keeps a search for needles linear in practice, even in a file of one repeated letter. */
@@ -52,9 +53,13 @@ export class ContentPattern {
       const newline = text.indexOf("\n", at);
       const end = newline < 0 ? text.length : newline;
       if (start > from) line += countNewlines(text, from, start);
-      if (compileRegex(this.source).test(text.slice(start, end))) yield line;
+      if (this.#matches(text.slice(start, end))) yield line;
       from = end + 1;
     }
+  }
+
+  #matches(line: string): boolean {
+    return fitsOutline(outline(this.source), line) ?? compileRegex(this.source).test(line);
   }
 
   #candidate(text: string, from: number): number {

@@ -4,8 +4,6 @@ import { once } from "../../core/concurrency.ts";
 import { findFile } from "../../core/sorted.ts";
 import { decode, sameBytes, unixLines } from "../../core/text.ts";
 import { type FileDelta, flawError, type Source } from "../../core/verifier.ts";
-import { readBlobs } from "../../host/blobs.ts";
-import { changesSince, defaultBase } from "../../host/changes.ts";
 import { lstat } from "../../host/files.ts";
 import type { Contents } from "../../host/overlay.ts";
 import { readFromTree, toSource } from "../../host/source.ts";
@@ -24,15 +22,20 @@ export interface Base {
 export function baseAt(root: string, commit: () => Promise<string>, paths: Base["paths"]): Base {
   return {
     paths,
-    read: async (wanted) => new Map(await Array.fromAsync(readBlobs(root, await commit(), wanted))),
+    async read(wanted) {
+      const { readBlobs } = await import("../../host/blobs.ts");
+      return new Map(await Array.fromAsync(readBlobs(root, await commit(), wanted)));
+    },
   };
 }
 
 /** Where the branch began. `written` are paths whose change the disk may not show yet. */
 export function branchBase(root: string, written: string[] = []): Base {
-  const commit = once(() => defaultBase(root));
+  // Most writes are judged with no look at the base, and so load no code that asks git.
+  const git = once(() => import("../../host/changes.ts"));
+  const commit = once(async () => (await git()).defaultBase(root));
   const paths = async (): Promise<string[]> => [
-    ...new Set([...await changesSince(root, await commit()), ...written]),
+    ...new Set([...await (await git()).changesSince(root, await commit()), ...written]),
   ];
   return baseAt(root, commit, once(paths));
 }

@@ -10,7 +10,6 @@ import type { Context, StartOptions } from "../../core/verifier.ts";
 import { readConfig, stat } from "../../host/files.ts";
 import type { Contents } from "../../host/overlay.ts";
 import { dirname, isAbsolute, resolve, within } from "../../host/paths.ts";
-import { runProgram, runRegistered } from "../../host/process.ts";
 import type { Scratch } from "../../host/scratch.ts";
 import { readFromTree } from "../../host/source.ts";
 import { cacheFolder } from "../../host/state.ts";
@@ -137,9 +136,12 @@ export function createContext(
       Deno.writeTextFileSync(path, text);
       return path;
     },
-    runProgram: async (program, args, options) =>
-      runProgram(program, args, { ...await completed(options), root: tree.root }),
+    async runProgram(program, args, options) {
+      const { runProgram } = await import("../../host/process.ts");
+      return runProgram(program, args, { ...await completed(options), root: tree.root });
+    },
     async runRegistered(argv, options) {
+      const { runRegistered } = await import("../../host/process.ts");
       const variables = { [RUNTIME_VARIABLE]: Deno.build.standalone ? "" : Deno.execPath() };
       return runRegistered(argv, { variables, ...await completed(options) });
     },

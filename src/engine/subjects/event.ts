@@ -6,6 +6,7 @@ import { withSpelledWrites, writtenFiles } from "../call/written_paths.ts";
 import { type HookInvocation, type Invocation, isGroupParked, isHeard } from "../invocation.ts";
 import type { SubjectOpener } from "../subject.ts";
 import { callSubject, triggersFor } from "./call.ts";
+import { dueAfterWrite, rootsWritten } from "./due_after_write.ts";
 import { learnRules } from "./new_rules.ts";
 
 /** Those that came first are judged, even if finding a later one fails. */
@@ -22,8 +23,12 @@ export async function* subjectsOf(invocation: Invocation): AsyncGenerator<Subjec
   if (client) await learnRules(invocation);
   if (!isHeard(invocation)) return;
   const hook = await withSpelledWrites(invocation as HookInvocation);
-  for (const root of new Set(writtenFiles(hook.event).map(({ root }) => root))) {
-    yield async (scratch) => (await import("./after_write.ts")).justWritten(hook, root, scratch);
+  for (const root of rootsWritten(hook)) {
+    yield async (scratch) => {
+      const written = await dueAfterWrite(hook, root);
+      if (written.due.length === 0) return;
+      return (await import("./after_write.ts")).justWritten(hook, written, scratch);
+    };
   }
 }
 

@@ -1,6 +1,7 @@
 // The files that an agent changed in its turn, and what they held without its work.
 
 import type { TouchedFile } from "../../core/call.ts";
+import { memoized } from "../../core/concurrency.ts";
 import { sameBytes } from "../../core/text.ts";
 import { readBlobs } from "../../host/blobs.ts";
 import { dirtyPaths } from "../../host/changes.ts";
@@ -24,6 +25,18 @@ import {
 /** Enough for a rebase and a few merges in one turn. */
 const MOST_SOURCES = 6;
 
+interface GitAnswers {
+  dirty(top: string): ReturnType<typeof dirtyPaths>;
+  own: Map<string, ReturnType<typeof ownWork>>;
+}
+
+const answers = new WeakMap<HookInvocation, GitAnswers>();
+
+/** Several subjects of a stop ask, and in a large work tree each answer takes a `git status`. */
+function askedOnce(hook: HookInvocation): GitAnswers {
+  return answers.getOrInsertComputed(hook, () => ({ dirty: memoized(dirtyPaths), own: new Map() }));
+}
+
 /**
  * A pull or a change of branch touches nothing by itself. `only` names the paths to ask about,
  * relative to `top`. With no snapshot, they are compared with HEAD. Versions are found for the
@@ -36,8 +49,8 @@ export async function touchedFiles(
 ): Promise<TouchedFile[]> {
   const snapshot = await snapshotOf(hook.client.session, top);
   const [uncommitted, own] = await Promise.all([
-    only ?? dirtyPaths(top),
-    snapshot && ownWork(top, snapshot),
+    only ?? askedOnce(hook).dirty(top),
+    snapshot && askedOnce(hook).own.getOrInsertComputed(top, () => ownWork(top, snapshot)),
   ]);
   const paths = new Set(
     only ?? [...uncommitted, ...own?.paths ?? [], ...snapshot?.dirty.keys() ?? []],
