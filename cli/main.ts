@@ -1,5 +1,6 @@
-import { AcdslError, toAcdslError } from "../src/core/error.ts";
+import { AcdslError, bestEffort, toAcdslError } from "../src/core/error.ts";
 import { didYouMean } from "../src/core/suggest.ts";
+import { checkpointCodeCache } from "../src/host/code_cache.ts";
 import { releaseGit } from "../src/host/git_process.ts";
 import { dropLauncherSettings } from "../src/host/permissions.ts";
 import { sweepScratch } from "../src/host/scratch.ts";
@@ -7,7 +8,7 @@ import { VERSION } from "../src/host/version.ts";
 import { type CommandEntry, parseWords, unknownVerb } from "./command.ts";
 import { COMMANDS, DAILY_TOPICS, TOPICS } from "./commands.ts";
 import { commandHelp, groupHelp, overview } from "./help.ts";
-import { print, printError } from "./terminal.ts";
+import { endProgress, print, printError } from "./terminal.ts";
 
 const HELP = /^(help|--?h(elp)?)$/;
 const ALL = /^--?all$/;
@@ -66,10 +67,10 @@ async function run(
 }
 
 dropLauncherSettings();
-main(Deno.args).catch((error) => {
+main(Deno.args).finally(endProgress).then(async (code) => {
+  await bestEffort(checkpointCodeCache);
+  return code;
+}, (error) => {
   printError(toAcdslError(error));
   return 2;
-}).then((code) => {
-  print([]); // Clears the progress line.
-  Deno.exit(code);
-});
+}).then(Deno.exit);

@@ -3,6 +3,7 @@
 import type { AcdslError } from "../src/core/error.ts";
 import type { Progress } from "../src/engine/files/scanner.ts";
 import { writeAll } from "../src/host/stdio.ts";
+import { every } from "../src/host/timer.ts";
 import { coloured, errorLines, type Paint, plain, table } from "../src/report/text.ts";
 import { redact } from "../src/syntax/secrets.ts";
 
@@ -70,11 +71,16 @@ function showProgress(): void {
   progressShown = true;
 }
 
-let timer: number | undefined;
+let stopTimer: (() => void) | undefined;
 
 export const progress: Progress = (task, done, total) => {
   latest = `${task}: ${done} of ${total}`;
   // The timer covers the wait for one slow verifier.
-  if (timer === undefined) Deno.unrefTimer(timer = Number(setInterval(showProgress, 250)));
+  stopTimer ??= every(250, showProgress);
   showProgress();
 };
+
+export function endProgress(): void {
+  stopTimer?.();
+  print([]); // Clears the line.
+}

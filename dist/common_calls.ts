@@ -24,7 +24,14 @@ const WRITE = [
 ];
 
 export const COMMON_CALLS: Record<string, Calls> = {
-  cli: [["cli/commands/check.ts", POLICY, "src/policy/roots.ts", BUILT_INS, ...GIT]],
+  cli: [[
+    "cli/commands/check.ts",
+    POLICY,
+    "src/policy/roots.ts",
+    "src/policy/watch_list.ts",
+    BUILT_INS,
+    ...GIT,
+  ]],
   read: [],
   guard: [
     [...SHELL, SAFETY],

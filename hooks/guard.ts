@@ -3,6 +3,7 @@
 import { parseHookOptions } from "../src/agents/hook_options.ts";
 import { respond } from "../src/agents/respond.ts";
 import type { Decision } from "../src/core/decision.ts";
+import { bestEffort } from "../src/core/error.ts";
 import { withSpelledWrites } from "../src/engine/call/written_paths.ts";
 import type { HookInvocation } from "../src/engine/invocation.ts";
 import { answerEvent } from "../src/engine/record/record.ts";
@@ -72,7 +73,7 @@ async function main(): Promise<void> {
   }
   // A step that ran out of time may still be waiting, and an agent reads no answer until we exit.
   if (logged.length + response.decision.failures.length > 0) Deno.exit(0);
-  await checkpointCodeCache().catch(() => {});
+  await bestEffort(checkpointCodeCache);
   if (worker) Deno.exit(0);
 }
 

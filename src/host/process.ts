@@ -9,7 +9,7 @@ import { isExecutable, unlessFailing } from "./files.ts";
 import { isAbsolute } from "./paths.ts";
 import { type GuardStep, isConfined, permissionFlags } from "./permissions.ts";
 import { bundleFolder, locateProgram, ownRuntime } from "./programs.ts";
-import { after } from "./timer.ts";
+import { after, every } from "./timer.ts";
 
 /** Starts a program on the allow-list. `root` is the project whose own copy is preferred. */
 export async function runProgram(
@@ -161,12 +161,10 @@ async function run(
   options.signal?.removeEventListener("abort", stop);
   stop();
   if (ownGroup) cancelTimeout?.();
-  const trailing = ownGroup && setInterval(
-    () => pipes.forEach((pipe) => pipe.closeIfIdle()),
-    TRAILING_OUTPUT_MS,
-  );
+  const stopWatching = ownGroup &&
+    every(TRAILING_OUTPUT_MS, () => pipes.forEach((pipe) => pipe.closeIfIdle()));
   const [stdout, stderr] = await Promise.all(pipes.map((pipe) => pipe.text));
-  if (trailing) clearInterval(trailing);
+  if (stopWatching) stopWatching();
   cancelTimeout?.();
 
   if (failure) throw failure;

@@ -7,6 +7,19 @@ export function after(milliseconds: number, act: () => void): () => void {
   return () => signal.removeEventListener("abort", act);
 }
 
+/** As `after`, but again and again. */
+export function every(milliseconds: number, act: () => void): () => void {
+  let cancel: () => void;
+  const wait = (): void => {
+    cancel = after(milliseconds, () => {
+      wait();
+      act();
+    });
+  };
+  wait();
+  return () => cancel();
+}
+
 /** By then, all work that can go on without I/O has done so. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => after(0, resolve));
