@@ -197,5 +197,10 @@ export function touch(path: string, time: Date, folderMode?: number): void {
 export function fingerprint(location: string): number {
   const info = unlessFailing(() => stat(location));
   if (!info?.isFile || info.size > LIMITS.fileBytes) return 0;
-  return unlessFailing(() => hashWords(new DataView(Deno.readFileSync(location).buffer))) ?? 0;
+  return unlessFailing(() => fingerprintOf(Deno.readFileSync(location))) ?? 0;
+}
+
+/** The same for a file that has been read already. */
+export function fingerprintOf(bytes: Uint8Array): number {
+  return hashWords(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
 }

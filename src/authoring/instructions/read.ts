@@ -10,7 +10,7 @@ import { findSecrets } from "../../syntax/secrets.ts";
 import { findFile } from "../../core/sorted.ts";
 import { readFrontmatter } from "../../syntax/frontmatter.ts";
 import { findMarked } from "./export_markers.ts";
-import { folderDescribedBy, placesOf } from "./grammar/places.ts";
+import { folderDescribedBy, placesOfStatements } from "./grammar/places.ts";
 import type { RepositoryFacts } from "./grammar/repository.ts";
 import { FileScope } from "./grammar/scope.ts";
 import { parseBlocks, titleIn } from "./markdown.ts";
@@ -114,7 +114,7 @@ function read(
   const described = own || folder
     ? undefined
     : folderDescribedBy(path, title, statements, repository);
-  const places = placesOf(statements, {
+  const places = placesOfStatements(statements, {
     scope: FileScope.of(repository, scope, folder),
     title,
     isOnTopic: own ? !hasNoGlobs(own) : !/(^|\/)(README|CONTRIBUTING)\b/i.test(path),

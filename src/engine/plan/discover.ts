@@ -6,10 +6,9 @@ import type { Fingerprints } from "../../config/plan_cache.ts";
 import { buildPlan, ruleProblem } from "../../config/rule_lines.ts";
 import { toAcdslError } from "../../core/error.ts";
 import { compareText, type Finding } from "../../core/finding.ts";
-import { quickHash } from "../../core/hash.ts";
 import { isRuleFile, WAIVER_WORD } from "../../core/layout.ts";
 import { unixLines } from "../../core/text.ts";
-import { fingerprint, readConfig } from "../../host/files.ts";
+import { fingerprint, fingerprintOf, readConfig } from "../../host/files.ts";
 import type { Tree } from "../../host/tree.ts";
 import { commentSyntax } from "../../syntax/comments.ts";
 import { findBlocks, PROJECTION_TAG } from "../../syntax/projection.ts";
@@ -48,7 +47,7 @@ const MARKS: Job<Marks> = {
       const projected = findBlocks(path, text).length > 0;
       const waivers = findWaivers(path, unixLines(text)).filter((one) => !one.isGuardIgnore);
       if (declarations.length + waivers.length === 0 && !projected) return undefined;
-      return { declarations, projected, waivers, fingerprint: quickHash(bytes) };
+      return { declarations, projected, waivers, fingerprint: fingerprintOf(bytes) };
     }),
 };
 

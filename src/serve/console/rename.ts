@@ -2,10 +2,9 @@
 
 import { AcdslError } from "../../core/error.ts";
 import { compareText } from "../../core/finding.ts";
-import { quickHash } from "../../core/hash.ts";
 import { FIXTURES_FOLDER } from "../../core/layout.ts";
 import { Scanner } from "../../engine/files/scanner.ts";
-import { listFiles, lstat } from "../../host/files.ts";
+import { fingerprintOf, listFiles, lstat } from "../../host/files.ts";
 import type { Tree } from "../../host/tree.ts";
 import { type FolderMove, type PlannedEdit, syncedFiles } from "./edit.ts";
 import { errorText } from "./endpoint.ts";
@@ -35,7 +34,9 @@ export async function planRenaming(tree: Tree, ids: Map<string, string>): Promis
     needles: { texts: [...ids.keys()] },
     inspect: (sources) =>
       sources.map(({ path, text, bytes }) =>
-        change(text) === text || lstat(tree.locate(path))?.isSymlink ? undefined : quickHash(bytes)
+        change(text) === text || lstat(tree.locate(path))?.isSymlink
+          ? undefined
+          : fingerprintOf(bytes)
       ),
   });
 

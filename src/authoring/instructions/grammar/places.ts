@@ -57,7 +57,7 @@ const SURE_AREA = /\b(?:frontend|backend|mobile|ios|android)\b/;
 const LEANS_BACK = /^(?:this|these|that|it|they|examples?|e\.g|also|otherwise|but|except\w*)\b/i;
 
 /** What is known of the file that some statements are from. */
-export interface Origin {
+export interface StatementSource {
   scope: FileScope;
   /** Its only first-level heading. */
   title?: string;
@@ -68,7 +68,10 @@ export interface Origin {
 }
 
 /** The files that each statement is about, by its first line, if its file governs more. */
-export function placesOf(statements: Statement[], origin: Origin): Map<number, PathScope> {
+export function placesOfStatements(
+  statements: Statement[],
+  origin: StatementSource,
+): Map<number, PathScope> {
   const { scope: ofFile, title, isOnTopic, folder } = origin;
   const places = new Map<number, PathScope>();
   if (ofFile.limits.stems) return places;

@@ -1,6 +1,6 @@
 import {
   folderDescribedBy,
-  placesOf,
+  placesOfStatements,
 } from "../../../../src/authoring/instructions/grammar/places.ts";
 import { RepositoryFacts } from "../../../../src/authoring/instructions/grammar/repository.ts";
 import { FileScope } from "../../../../src/authoring/instructions/grammar/scope.ts";
@@ -23,7 +23,7 @@ function repositoryOf(files) {
 function anchorOf(text, origin = {}, files = FILES) {
   const statements = statementsIn(text.split("\n"));
   const scope = FileScope.of(repositoryOf(files), { anchor: ".*" }, "");
-  return placesOf(statements, { scope, ...origin }).get(statements.at(-1).from)?.anchor;
+  return placesOfStatements(statements, { scope, ...origin }).get(statements.at(-1).from)?.anchor;
 }
 
 Deno.test("text is about the files that its heading or its first words name", () => {
