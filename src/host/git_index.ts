@@ -2,7 +2,7 @@
 // tracked file, which no git command prints in a stable form or anywhere near as quickly.
 
 import { hashWords } from "../core/hash.ts";
-import { concat } from "../core/text.ts";
+import { concat, decode } from "../core/text.ts";
 import { unlessMissing } from "./files.ts";
 import { git, gitFilePath, gitPaths } from "./git.ts";
 import { resolve } from "./paths.ts";
@@ -15,6 +15,8 @@ export interface Index {
   unwatched: string[];
   /** Those of them that need not be on disk, as outside a sparse checkout. */
   skipped: string[];
+  /** The ID of the tree that a commit would have, where git has noted it. */
+  tree?: string;
 }
 
 export interface IndexFile {
@@ -91,7 +93,8 @@ export async function indexEntries(
 
 /** Where an entry's fields start. */
 const [CTIME, MODE, SIZE, OBJECT] = [0, 24, 36, 40];
-const [SIGNATURE, SPLIT_EXTENSION] = [0x44495243, 0x6c696e6b]; // "DIRC" and "link"
+const SIGNATURE = 0x44495243; // "DIRC"
+const [SPLIT_EXTENSION, TREE_EXTENSION] = [0x6c696e6b, 0x54524545]; // "link" and "TREE"
 const REGULAR_FILE = 0o10;
 const [EXTENDED, STAGE] = [0x4000, 0x3000];
 const [ASSUME_UNCHANGED, SKIP_WORKTREE, INTENT_TO_ADD] = [0x8000, 0x4000, 0x2000];
@@ -127,25 +130,45 @@ function parse(
     sizes[entry] = view.getUint32(at + SIZE);
     at = version === 4 ? end + 1 : at + ((end - at + 8) & ~7);
   }
+  let tree: string | undefined;
   for (; at + 8 + hashBytes <= bytes.length; at += 8 + view.getUint32(at + 4)) {
     if (view.getUint32(at) === SPLIT_EXTENSION) return;
+    if (view.getUint32(at) === TREE_EXTENSION) {
+      tree = topTree(bytes.subarray(at + 8), count, hashBytes);
+    }
   }
 
   const all = names.decode();
-  const inRoot = (entry: number): boolean => prefix === "" || all[entry].startsWith(prefix);
-  const pathOf = (entry: number): string => all[entry].slice(prefix.length);
-  const files: TreeFile[] = [];
-  for (let entry = 0; entry < count; entry++) {
+  const inRoot = (entries: number[]): string[] =>
+    entries.flatMap((at) => all[at].startsWith(prefix) ? all[at].slice(prefix.length) : []);
+  const files = filesUnder(prefix, all, stamps, sizes);
+  return { files, unwatched: inRoot(unwatched), skipped: inRoot(skipped), tree };
+}
+
+/** The first record: no name, how many entries it covers or else -1, how many subtrees, and the ID. */
+function topTree(records: Uint8Array, entries: number, hashBytes: number): string | undefined {
+  const id = records.indexOf("\n".charCodeAt(0)) + 1;
+  if (!decode(records.subarray(0, id)).startsWith(`\0${entries} `)) return;
+  return records.subarray(id, id + hashBytes).toHex();
+}
+
+function filesUnder(
+  prefix: string,
+  paths: string[],
+  stamps: Float64Array,
+  sizes: Uint32Array,
+): TreeFile[] {
+  const files: TreeFile[] = new Array(stamps.length);
+  let count = 0;
+  for (let entry = 0; entry < stamps.length; entry++) {
+    const path = paths[entry];
     // A conflict lists its path once for each side.
-    const repeated = Number.isNaN(stamps[entry]) && all[entry] === all[entry - 1];
-    if (repeated || !inRoot(entry)) continue;
-    files.push({ path: pathOf(entry), stamp: stamps[entry], size: sizes[entry] });
+    const isRepeated = Number.isNaN(stamps[entry]) && path === paths[entry - 1];
+    if (isRepeated || (prefix && !path.startsWith(prefix))) continue;
+    files[count++] = { path: path.slice(prefix.length), stamp: stamps[entry], size: sizes[entry] };
   }
-  return {
-    files,
-    unwatched: unwatched.filter(inRoot).map(pathOf),
-    skipped: skipped.filter(inRoot).map(pathOf),
-  };
+  files.length = count;
+  return files;
 }
 
 /** Gathers the entries' names into one buffer, since decoding them one by one is slow. */

@@ -1,6 +1,6 @@
 import { quickHash } from "../core/hash.ts";
 import { CONFIG_FOLDER, isRuleFile } from "../core/layout.ts";
-import { findFile } from "../core/sorted.ts";
+import { findFile, withPrefix } from "../core/sorted.ts";
 import { encode } from "../core/text.ts";
 import { listFiles, listFolder, lstat, realPath, stat, visibleStat } from "./files.ts";
 import { presenceIn } from "./disk_view.ts";
@@ -14,36 +14,33 @@ import { listUntracked } from "./untracked.ts";
 export const SETTLING_SECONDS = 2;
 
 /** Lists the files that rules can govern. Only those that may differ from the index get a stat. */
-export async function openWorkTree(root: string): Promise<WorkTree> {
-  const unsettledFrom = Math.floor(Date.now() / 1000) - SETTLING_SECONDS + 1;
-  const asked = Promise.all([diffPaths(root, ["diff-files"]), listUntracked(root)]);
-  const [[modified, { paths: untracked, closed }], index] = await Promise.all([
-    asked,
-    indexAsOf(asked, root, unsettledFrom),
+export async function openWorkTree(
+  root: string,
+  snapshot = snapshotIndex(root),
+): Promise<WorkTree> {
+  const [{ unsettledFrom, current }, modified, { paths: untracked, closed }] = await Promise.all([
+    snapshot,
+    diffPaths(root, ["diff-files"]),
+    listUntracked(root),
   ]);
+  const index = await current();
 
-  const listed = universe(
-    root,
-    index.files.concat(untracked.concat(closed).map((path) => ({ path, stamp: NaN, size: 0 }))),
-  );
-  for (const path of modified) {
-    const file = findFile(listed, path);
-    if (file) file.stamp = NaN;
-  }
-  const files: TreeFile[] = [];
+  const others = untracked.concat(closed).map((path) => ({ path, stamp: NaN, size: 0 }));
+  const listed = universe(root, index.files.concat(others));
+  const doubtful = modified.flatMap((path) => findFile(listed, path) ?? [])
+    .concat(closed.flatMap((folder) => withPrefix(listed, folder)));
+  for (const file of doubtful) file.stamp = NaN;
   const unseen: UnseenFile[] = [];
   const [skipped, isPresent] = [new Set(index.skipped), presenceIn(root)];
-  for (const file of listed) {
-    const { path, stamp } = file;
+  const files = restamped(listed, (path) => {
     if (closed.some((folder) => path.startsWith(folder))) unseen.push({ path, cause: "closed" });
-    else if (!Number.isNaN(stamp)) files.push(file);
     else if (skipped.has(path) && !isPresent(path)) unseen.push({ path, cause: "sparse" });
-    else if (path !== files.at(-1)?.path) {
+    else {
       const seen = lookAt(root, path, unsettledFrom);
-      if (Array.isArray(seen)) unseen.push(...seen);
-      else files.push(seen);
+      if (!Array.isArray(seen)) return seen;
+      unseen.push(...seen);
     }
-  }
+  });
 
   return {
     root,
@@ -56,12 +53,31 @@ export async function openWorkTree(root: string): Promise<WorkTree> {
   };
 }
 
-/** Reads the index while git works, and again if it was replaced before git had answered. */
-async function indexAsOf(
-  answered: Promise<unknown>,
-  root: string,
-  unsettledFrom: number,
-): Promise<Index> {
+/**
+ * Puts what `look` finds in the place of each file that has no stamp. The loop stands alone because
+ * V8 compiles all of a function that holds a hot one.
+ */
+function restamped(files: TreeFile[], look: (path: string) => TreeFile | undefined): TreeFile[] {
+  let count = 0;
+  for (let at = 0; at < files.length; at++) {
+    const { path, stamp } = files[at];
+    const file = !Number.isNaN(stamp) ? files[at] : path !== files[count - 1]?.path && look(path);
+    if (file) files[count++] = file;
+  }
+  files.length = count;
+  return files;
+}
+
+/** The index as it was read while git worked on the tree. */
+export interface IndexSnapshot {
+  index: Index;
+  unsettledFrom: number;
+  /** Reads it again if it has been replaced since. */
+  current(): Index | Promise<Index>;
+}
+
+export async function snapshotIndex(root: string): Promise<IndexSnapshot> {
+  const unsettledFrom = Math.floor(Date.now() / 1000) - SETTLING_SECONDS + 1;
   const file = await findIndex(root);
   const version = (): string => {
     const info = stat(file.path);
@@ -69,8 +85,9 @@ async function indexAsOf(
   };
   const before = version();
   const index = await readIndex(root, file, unsettledFrom);
-  await answered;
-  return version() === before ? index : readIndex(root, file, unsettledFrom);
+  const current = (): Index | Promise<Index> =>
+    version() === before ? index : readIndex(root, file, unsettledFrom);
+  return { index, unsettledFrom, current };
 }
 
 /** For what is no file of this root, the content that it hides. A deleted path hides none. */

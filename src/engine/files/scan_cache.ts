@@ -88,6 +88,16 @@ export class ScanCache {
     }
   }
 
+  /** The positions of the files that a job of this generation has not seen. */
+  newerThan(generation: number): number[] {
+    const { firstSeen } = this;
+    const positions: number[] = [];
+    for (let at = 0; at < firstSeen.length; at++) {
+      if (firstSeen[at] > generation) positions.push(at);
+    }
+    return positions;
+  }
+
   /** A job whose premises no longer hold starts afresh. */
   job(key: string, hold?: (premises: Premises) => boolean | undefined): SavedJob {
     const saved = this.#saved.get(key);

@@ -113,8 +113,7 @@ export class Scanner {
     const held = { files: 0, bytes: 0 };
     let read = 0;
 
-    for (let at = 0; at < files.length; at++) {
-      if (firstSeen[at] <= oldest) continue;
+    for (const at of this.#cache.newerThan(oldest)) {
       const file = files[at];
       const waits = ({ job, generation, broken }: Work): boolean =>
         firstSeen[at] > generation && job.only?.has(file.path) !== false && !broken &&

@@ -5,11 +5,12 @@ import { AcdslError } from "../../core/error.ts";
 import { filesAt } from "../../core/sorted.ts";
 import { changesSince, defaultBase, mergeBase, stagedChanges } from "../../host/changes.ts";
 import { lstat } from "../../host/files.ts";
+import { resolveObject } from "../../host/git.ts";
 import { resolve, within } from "../../host/paths.ts";
 import type { Scratch } from "../../host/scratch.ts";
 import { openStagedTree } from "../../host/staged_tree.ts";
 import type { Tree, WorkTree } from "../../host/tree.ts";
-import { openWorkTree } from "../../host/work_tree.ts";
+import { type IndexSnapshot, openWorkTree, snapshotIndex } from "../../host/work_tree.ts";
 import { type Base, baseAt } from "./base.ts";
 
 export interface ScopeOptions {
@@ -39,7 +40,11 @@ export async function openScope(
   options: ScopeOptions,
   scratch: Scratch,
 ): Promise<Scope> {
-  const [work, staged] = await Promise.all([openWorkTree(root), stagedChanges(root)]);
+  const snapshot = snapshotIndex(root);
+  const [work, staged] = await Promise.all([
+    openWorkTree(root, snapshot),
+    stagedSinceHead(root, snapshot),
+  ]);
   const commit = once(() =>
     options.base === undefined ? defaultBase(root) : mergeBase(root, options.base)
   );
@@ -62,6 +67,12 @@ export async function openScope(
   }
   const base = baseAt(root, commit, changed);
   return { work, tree, staged, paths: paths && new Set(paths), outside, changed, base };
+}
+
+/** To say that nothing is staged, git would read the whole index once more. */
+async function stagedSinceHead(root: string, snapshot: Promise<IndexSnapshot>): Promise<string[]> {
+  const [{ index }, head] = await Promise.all([snapshot, resolveObject(root, "HEAD^{tree}")]);
+  return head !== undefined && head === index.tree ? [] : stagedChanges(root);
 }
 
 function requireExisting(root: string, path: string): string {

@@ -96,6 +96,16 @@ Deno.test("every form of git's index gives the same universe", async () => {
   expectRun(await repo.acdsl("check"), 2, /^a\.txt:1: .*\nü\.txt:1: /, /2 file\(s\) are outside/);
 });
 
+Deno.test("what is staged is found, whatever git has noted of the index's tree", async () => {
+  using repo = new Sandbox().commit({ ...RULES, "old.txt": "bad", "a.txt": "good" });
+  assert.deepEqual(await repo.findings("--staged"), []);
+  repo.write({ "a.txt": "bad" });
+  for (const step of ["add a.txt", "write-tree", "commit -qm Test; reset --soft HEAD~"]) {
+    for (const command of step.split("; ")) repo.git(...command.split(" "));
+    assert.deepEqual(await repo.findings("--staged"), ["a.txt:1 A-1"], step);
+  }
+});
+
 Deno.test("a file that git was told not to watch is still read", async () => {
   using repo = new Sandbox().commit({ ...RULES, "a.txt": "good" });
   repo.git("update-index", "--assume-unchanged", "a.txt");
