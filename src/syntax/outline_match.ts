@@ -2,8 +2,9 @@ import type { Outline, Shape } from "./outline.ts";
 
 function fits({ parts, start, end }: Shape, text: string): boolean {
   const last = parts.length - 1;
-  if (start && !text.startsWith(parts[0])) return false;
+  // The end comes first, since many callers ask only about paths that have the start.
   if (end && !text.endsWith(parts[last])) return false;
+  if (start && !text.startsWith(parts[0])) return false;
   if (start && end && last === 0) return text.length === parts[0].length;
 
   let at = start ? parts[0].length : 0;
