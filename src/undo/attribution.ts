@@ -55,6 +55,8 @@ export interface CallNote {
 const FORMATTER_MS = 5000;
 /** For so long an MCP tool is taken to run, unless another call begins. */
 const MCP_CALL_MS = 120_000;
+/** A file is stamped with the time of the kernel's last tick, which may be this long ago. */
+const CLOCK_TICK_MS = 10;
 /** Some file systems round times down to steps this long. */
 const COARSE_TIME_MS = 2000;
 
@@ -116,7 +118,7 @@ export function betweenCalls(notes: CallNote[] = [], turn: Turn = { mcpCalls: []
   const ofTurn = notes.filter(({ start }) => start > began);
   const unended = ofTurn.filter(({ start }) => !endedStarts.has(start));
   const isAfter = (start: number, location: string, time: number): boolean =>
-    start - (isRounded(location, time) ? COARSE_TIME_MS : 0) <= time;
+    start - (isRounded(location, time) ? COARSE_TIME_MS : CLOCK_TICK_MS) <= time;
   const isByAgent = (location: string, time: number): boolean =>
     ended.some(({ start, end = 0, wrote, outputs }) =>
       isAfter(start, location, time) && (time <= end || outputs?.includes(pathKey(location)) ||

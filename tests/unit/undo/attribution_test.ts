@@ -12,3 +12,9 @@ Deno.test("a whole second counts as rounded only where the file system rounds", 
   assert.equal(versionWhen(1250), "saved");
   assert.equal(versionWhen(2000), undefined);
 });
+
+Deno.test("a file that a call wrote at once is the agent's, though its time is a tick behind", () => {
+  const { usersVersion } = betweenCalls([{ key: 1, start: 5500, end: 5600, tops: [] }]);
+  assert.equal(usersVersion("/a.txt", { id: "saved", time: 5496 }), undefined);
+  assert.equal(usersVersion("/a.txt", { id: "saved", time: 5450 }), "saved");
+});
