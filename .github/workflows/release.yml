@@ -23,6 +23,7 @@ jobs:
       - run: npm install --global "deno@$(jq --raw-output .dependencies.deno package.json)"
       - run: deno install --frozen
       - run: deno task test
+      - run: deno task test:slow
       - run: deno task release
       - run: deno task release --compile
       - uses: actions/upload-artifact@v4

@@ -4,7 +4,7 @@
 
 import { PROJECT } from "./sandbox.ts";
 
-const KEPT = /^(PATH|SEED|RUNS|KILLS|ACDSL_TEST_\w+)$/;
+const KEPT = /^(PATH|SEED|RUNS|KILLS|FIGURES|ACDSL_TEST_\w+)$/;
 const HOME = `${PROJECT}/dist/out/test-home`;
 const OURS = { HOME, ACDSL_HOME: `${HOME}/.claude/acdsl`, GIT_CONFIG_NOSYSTEM: "1", TZ: "UTC" };
 

@@ -38,11 +38,13 @@ function linkedBundle(repo) {
 }
 
 /** A repository in the middle of a turn, with every cache and log that a run leaves. */
-async function scene() {
+async function scene({ replacesPrograms = false } = {}) {
   const repo = new Sandbox().commit(FILES);
-  const bundle = linkedBundle(repo);
-  repo.program = `${bundle}/bin/acdsl`;
-  repo.env.PATH = `${repo.base}/programs:${repo.env.PATH}`;
+  const bundle = replacesPrograms && linkedBundle(repo);
+  if (bundle) {
+    repo.program = `${bundle}/bin/acdsl`;
+    repo.env.PATH = `${repo.base}/programs:${repo.env.PATH}`;
+  }
   expectRun(await repo.acdsl("baseline"), 0);
   repo.commit();
   expectRun(await repo.acdsl("trust"), 0);
@@ -167,9 +169,7 @@ async function lapsesUnder(world, [name, inject]) {
   );
 }
 
-Deno.test("no fault makes a run clean or a command pass, and none outlasts its cause", async (t) => {
-  using world = await scene();
-  const faults = [...fileFaults(world), ...programFaults(world, ["fails", "is killed", "floods"])];
+async function expectNoLapse(t, world, faults, sampleSize) {
   const [order] = await fc.sample(fc.shuffledSubarray(faults, { minLength: faults.length }), {
     seed: SEED,
     numRuns: 1,
@@ -177,13 +177,23 @@ Deno.test("no fault makes a run clean or a command pass, and none outlasts its c
   const only = new RegExp(Deno.env.get("ACDSL_TEST_FAULTS") ?? "");
   const tried = order.filter(([name]) => only.test(name)).slice(
     0,
-    Number(Deno.env.get("RUNS") ?? 12),
+    Number(Deno.env.get("RUNS") ?? sampleSize),
   );
   await t.step(`${tried.length} of ${faults.length} faults`, async () => {
     const lapses = [];
     for (const fault of tried) lapses.push(...await lapsesUnder(world, fault));
     assert.deepEqual(lapses, []);
   });
+}
+
+Deno.test("no damaged file makes a run clean or a command pass, or outlasts its mending", async (t) => {
+  using world = await scene();
+  await expectNoLapse(t, world, fileFaults(world), 12);
+});
+
+Deno.test("nor does a program that misbehaves", async (t) => {
+  using world = await scene({ replacesPrograms: true });
+  await expectNoLapse(t, world, programFaults(world, ["fails", "is killed", "floods"]), 1);
 });
 
 Deno.test({
@@ -192,7 +202,7 @@ Deno.test({
   ignore: !Deno.env.get("RUNS"),
   async fn() {
     await Promise.all([0, 1, 2].map(async (at) => {
-      using world = await scene();
+      using world = await scene({ replacesPrograms: true });
       assert.deepEqual(await lapsesUnder(world, programFaults(world, ["hangs"])[at]), []);
     }));
   },

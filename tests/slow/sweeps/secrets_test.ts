@@ -10,7 +10,7 @@ const TOKEN = `ghp_${RANDOM}`;
 const PASSWORD = ["Zq8vK2mX", "w9LpT4rB"].join("");
 const LINE = `const a = "${TOKEN}";\n`;
 /** A part of either is a leak too. */
-const LEAK = new RegExp(`.{0,80}(${RANDOM.slice(0, 10)}|${PASSWORD.slice(0, 8)})`);
+const LEAK = new RegExp(`${RANDOM.slice(0, 10)}|${PASSWORD.slice(0, 8)}`);
 
 const sh = (script, more = {}) => ({ argv: ["sh", "-c", script], ...more });
 const REGISTRY = {
@@ -33,8 +33,14 @@ const CUSTOM = `export default {
   },
 };`;
 
+/** The first leak, with what stands before it. */
+function leakIn(text) {
+  const at = text.search(LEAK);
+  if (at >= 0) return text.slice(Math.max(0, at - 80), at + 10);
+}
+
 function expectNoLeak(where, text) {
-  assert.equal(LEAK.exec(text)?.[0], undefined, where);
+  assert.equal(leakIn(text), undefined, where);
 }
 
 Deno.test("no command or hook prints or stores a token", async () => {
@@ -52,7 +58,7 @@ Deno.test("no command or hook prints or stores a token", async () => {
     "CLAUDE.md": `- Use ${TOKEN}\n`,
   });
   const leaks = [];
-  const search = (where, text) => LEAK.test(text) && leaks.push(`${where}: ${LEAK.exec(text)[0]}`);
+  const search = (where, text) => LEAK.test(text) && leaks.push(`${where}: ${leakIn(text)}`);
   const run = async (...args) => {
     const { stdout, stderr } = await repo.acdsl(...args);
     search(args[0], stdout + stderr);
