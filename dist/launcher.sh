@@ -2,7 +2,7 @@
 # Starts the bundled runtime with the permissions of one entry point.
 # The build adds a line for each route in src/host/permissions.ts. Only a symlink costs another process.
 # shellcheck disable=SC2089,SC2090 # the quotes in $preload are JavaScript's
-# shellcheck disable=SC2034 # the added lines use $eager, $command and what is named for a grant
+# shellcheck disable=SC2034 # the added lines use the V8 flags, $command and what is named for a grant
 
 self=$0
 case $self in */*) ;; *) self=./$self ;; esac
@@ -92,6 +92,9 @@ eager=--v8-flags=--no-lazy,--min-semi-space-size=8
 # They also end before machine code would pay, so V8 waits longer to make any. Commands have the same
 # flags, since with others they would throw the hooks' copy of Deno's own code out of the cache.
 eager=$eager,--invocation-count-for-feedback-allocation=200,--regexp-tier-up-ticks=100
+# The first time that two of V8's threads want one lock, it sleeps for 3 ms to measure the clock. So a
+# hook compiles on one thread. Cached code does not depend on these two flags.
+solo=$eager,--no-concurrent-sparkplug,--no-concurrent-recompilation
 # A replay holds little but makes much garbage, which V8 would let pile up to several times that.
 frugal=--v8-flags=--max-semi-space-size=8,--heap-growing-percent=50
 

@@ -57,7 +57,7 @@ function branch(route: EntryRoute): string {
 /** A hook with wide grants needs a worker to narrow them. */
 function startHook(hook: string, entry: EntryPoint): string {
   const start = entry === hook ? `name_for_${hook}; start` : "start --unstable-worker-options";
-  return `${start} "$eager" ${grants(entry)} "$bundle/lib/${hook}.js" "$@"`;
+  return `${start} "$solo" ${grants(entry)} "$bundle/lib/${hook}.js" "$@"`;
 }
 
 function startCommand(entry: EntryPoint, tuning = '"$eager"'): string {

@@ -52,12 +52,15 @@ function repositoriesOf({ cwd, actions }: Event, findings: Finding[]): string[] 
 
 function reasonOf(findings: Finding[]): RefusalReason {
   const [{ id, approval = "", verifier, why, message }] = findings;
-  const places = findings.flatMap(({ place }) => place.file ? formatPlace(place) : []);
+  const places = new Set<string>();
+  for (const { place } of findings) {
+    if (place.file && places.add(formatPlace(place)).size === KEPT.places) break;
+  }
   return {
     id,
     class: Object.hasOwn(ACTION_CLASSES, approval) ? approval : verifier,
     why: clip(redact(id === FAILURE_ID ? withoutOutput(message) : why), KEPT.characters),
     count: findings.length,
-    places: [...new Set(places)].slice(0, KEPT.places).map(redact),
+    places: [...places].map(redact),
   };
 }
