@@ -26,9 +26,9 @@ import { within } from "../../host/paths.ts";
 import { atExit } from "../../host/process.ts";
 import type { Tree } from "../../host/tree.ts";
 import { refusalOfNew } from "../../policy/new_rules.ts";
+import { createIfMissing, requireRealFolder, unignore } from "../starter/config_folder.ts";
 import { fixtureFiles, removeFixtures } from "../starter/examples.ts";
 import { takenIds } from "../starter/ids.ts";
-import { createIfMissing, requireRealFolder } from "../starter/init.ts";
 import { type ModelAnswer, readAnswer } from "./answer.ts";
 import { clientsLoading } from "./clients.ts";
 import { Draft } from "./draft.ts";
@@ -192,11 +192,7 @@ export async function importRules(root: string, options: ImportOptions): Promise
   const hasRules = imported.length + drafted.length > 0;
   const registry = hasRules ? createIfMissing(root, REGISTRY_FILE, "{}\n") : [];
   const written = [...write(tree, before, draft, options.move ? moves : []), ...registry];
-  const fixtures = written.filter((path) => within(FIXTURES_FOLDER, path) !== undefined);
-  // The examples of a rule on dist/ or .env lie at just such paths.
-  if ((await ignoredAmong(root, fixtures)).size > 0) {
-    written.push(...createIfMissing(root, `${FIXTURES_FOLDER}/.gitignore`, "!*\n"));
-  }
+  written.push(...await unignore(root, written));
   return { ...result, written, ignored: [...await ignoredAmong(root, written)] };
 }
 

@@ -195,9 +195,9 @@ function objectionToday(
   isTentative?: boolean,
 ): Objection | undefined {
   if (errors.length > 0) {
-    const { reason } = objectionOf(errors[0], rule.id);
+    const [reason] = errors[0].message.split(`${rule.id} could not be checked. `).slice(-1);
     return {
-      reason: `it cannot be checked on today's files: ${reason}`,
+      reason: `it cannot be checked on today's files. ${reason}`,
       flagged: errors.flatMap(({ at }) => at?.file ?? []),
     };
   }

@@ -2,7 +2,6 @@
 
 import { CATALOG } from "../../catalog.ts";
 import { spellBaseline } from "../../config/baseline.ts";
-import { AcdslError } from "../../core/error.ts";
 import {
   BASELINE_FILE,
   CONFIG_FOLDER,
@@ -15,10 +14,11 @@ import { openWorkspace } from "../../engine/plan/workspace.ts";
 import { toEntries } from "../../engine/settle/baseline.ts";
 import { contentOf } from "../../engine/settle/content.ts";
 import { lockForEdit } from "../../host/edit_lock.ts";
-import { lstat, writeAtomically } from "../../host/files.ts";
+import { lstat } from "../../host/files.ts";
 import { ignoredAmong } from "../../host/git.ts";
 import { atExit } from "../../host/process.ts";
 import { instructionFileAt } from "../instructions/sources.ts";
+import { createIfMissing, requireRealFolder, unignore } from "./config_folder.ts";
 import { removeFixtures } from "./examples.ts";
 import { takenIds } from "./ids.ts";
 import { propose } from "./propose.ts";
@@ -64,21 +64,7 @@ export async function init(root: string, progress?: Progress): Promise<Initializ
     keep();
   }
   written.push(...createIfMissing(root, REGISTRY_FILE, "{}\n"));
+  written.push(...await unignore(root, written));
   const ignored = [...await ignoredAmong(root, written)];
   return { written: written.sort(), trials, ignored, instructions };
-}
-
-/** Returns the path if it wrote the file, and nothing if there was one. */
-export function createIfMissing(root: string, path: string, text: string): string[] {
-  if (lstat(`${root}/${path}`)) return [];
-  writeAtomically(`${root}/${path}`, text);
-  return [path];
-}
-
-/** Git does not look through a symlink, so rules behind one would never load. */
-export function requireRealFolder(root: string, folder: string): void {
-  if (lstat(`${root}/${folder}`)?.isDirectory !== false) return;
-  throw new AcdslError(`${folder} is a file or a symlink, where acdsl needs a folder`, {
-    fix: "Move it aside, then run the command again",
-  });
 }

@@ -39,7 +39,7 @@ import {
   removeFixtures,
 } from "./examples.ts";
 import { familyOf, isNumbered, nextId, takenIds } from "./ids.ts";
-import { createIfMissing, requireRealFolder } from "./init.ts";
+import { createIfMissing, requireRealFolder } from "./config_folder.ts";
 import { runOnce } from "./try_out.ts";
 
 export interface DraftExample extends Pick<FixtureExample, "text"> {

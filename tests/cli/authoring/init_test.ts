@@ -222,8 +222,16 @@ Deno.test("what stands in the way is named, and nothing is written", async () =>
   expectRun(await repo.acdsl("init", { cwd: repo.home }), 2, /git init/);
 });
 
+Deno.test("a pattern for all JSON files keeps none of acdsl's out of git", async () => {
+  using repo = new Sandbox({ ".gitignore": "*.json\n*.jsonl\n", "a.py": "breakpoint()\n" });
+  const run = await repo.acdsl("init");
+  assert.deepEqual([run.code, run.stderr], [0, ""]);
+  const shared = repo.write({ "acdsl/registry.local.json": "{}" }).commit().git("ls-files");
+  assert.match(shared, /baseline\.jsonl\nacdsl\/registry\.json\nacdsl\/rules/);
+});
+
 Deno.test("it warns when git ignores what it wrote", async () => {
-  for (const pattern of ["acdsl", "*.acdsl", "testdata/"]) {
+  for (const pattern of ["acdsl", "*.acdsl", "testdata/", "registry.json"]) {
     using repo = new Sandbox({ ".gitignore": pattern });
     expectRun(await repo.acdsl("init"), 0, /warning: git ignores .*acdsl\//);
   }

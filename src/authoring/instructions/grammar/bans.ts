@@ -59,7 +59,10 @@ export function bansIn(parsed: ParsedStatement): Ban[] {
       const isIllustration = /\b(?:e\.g|for (?:example|instance))\b/.test(
         sentence.text.split(clause)[0],
       );
-      const doubt = isIllustration ? "illustration" : plain ? ban.doubt : "purpose";
+      // In "run the tests with `a` (avoid `npx`)", the program is left for other tasks.
+      const isForTask = sentence.asides.includes(at) && /^(?:to )?run [^§]/.test(sentence.text) &&
+        ban.things.every(({ term }) => !term?.includes(" "));
+      const doubt = isIllustration ? "illustration" : plain && !isForTask ? ban.doubt : "purpose";
       const own = new Set(ban.things.map(({ term }) => term));
       const others = ban.doubt === "instance"
         ? remedies.filter((term) => !own.has(term))
@@ -225,9 +228,9 @@ function contrastAt(
     isFrom ? "import" : verb,
     narrowed ?? scope,
   );
-  // "Check errors with a, not b" leaves b for other things.
+  // "Check errors with a, not b" leaves b for other things. So does "never b", if b is one word.
   const hasObject = /^(?:always )?(?!use|run)\w+ \w+ (?:with|through|via|using) /.test(other) &&
-    !clause.startsWith("never");
+    !(clause.startsWith("never") && /\W/.test(parsed.termsIn(words).join("")));
   const isFirm = narrowed && !hasObject && !other.startsWith("to ") &&
     (recommended !== undefined || ONLY_TERMS.test(other) || / run §/.test(other));
   const doubt = !isDirective ? "illustration" : isFirm ? found?.doubt : "purpose";

@@ -13,7 +13,7 @@ import { asTyped, type CodePiece, hasOneUse, usesOf } from "./pieces.ts";
 import { plainCommand } from "./programs.ts";
 import type { CodeFiles } from "./scope.ts";
 
-interface PlacedPiece extends CodePiece {
+interface PlacedPiece extends Omit<CodePiece, "part"> {
   part: "code" | "comments" | "code, strings";
   files?: CodeFiles;
 }
@@ -101,7 +101,7 @@ function piecesOf({ term, words }: Thing, ban: Ban): PlacedPiece[] {
       name: term ?? plain,
       part: part ?? "code",
       files: scope.code(languages),
-    })).filter(({ files }) => files);
+    })).filter(({ files }) => files && (term !== undefined || scope.isMainly(files.language)));
   if (known.length > 0 || term === undefined) return known;
 
   const [, directive] = DIRECTIVE.exec(term) ?? [];
@@ -134,5 +134,5 @@ function piecesOf({ term, words }: Thing, ban: Ban): PlacedPiece[] {
   // "No `Bus`" may be about a name, where "never use `Bus`" is about code.
   const isCode = verb !== undefined || isContrast || /\W/.test(term);
   const found = word || (usesOf(term, remedies) ?? (isCode ? asTyped(term) : undefined));
-  return found ? [{ ...found, part: "code", files: scope.code() }] : [];
+  return found ? [{ part: "code", ...found, files: scope.code() }] : [];
 }

@@ -186,7 +186,9 @@ function trailer({ text, titles }: Said): Gate | undefined {
 }
 
 function attribution({ text, titles }: Said): Gate[] | undefined {
-  const [, banned] = /\b(?:never|no|without|omit)\b([^;]*)/.exec(text) ?? [];
+  // An assistant's name may also be part of a path or a package's.
+  const words = text.replace(/`[^`]*`/g, (term) => /co-?author|generated/.test(term) ? term : "");
+  const [, banned] = /\b(?:never|no|without|omit)\b([^;]*)/.exec(words) ?? [];
   if (!banned || /^ (?:remove|omit|forget|strip|drop|skip)/.test(banned)) return;
   const isOnAssistant = regex`\b(?:${ASSISTANTS}|ai|assistants?|agents?|yourself)\b`.test(banned);
   const hasTrailer = /co-?author/.test(banned);
@@ -225,6 +227,8 @@ function noEmoji({ text, titles }: Said): Gate[] | undefined {
 }
 
 function length({ text, titles }: Said): Gate[] {
+  // In `type: <subject>`, the subject is only a part of the first line.
+  if (/: <(?:subject|summary)>/.test(text)) return [];
   return text.split(/[;,]| and /).flatMap((part) => {
     const max = limitIn(part, CHARACTERS);
     if (

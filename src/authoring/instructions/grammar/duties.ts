@@ -25,7 +25,7 @@ const REQUIRED = /^(?:mandatory|required|must pass|check|verify)$/;
 const UPDATE =
   regex`^${URGING}(?:update|bring|change|(?:add|put)(?: an? (?:entry|line|note))? (?:to|in)) (?:the )?(${TERMS})(?: up to date| accordingly)?(?:, and .*)?$`;
 const PHRASE_BREAK =
-  regex`,? (?=${OPENS_MOMENT})|(?<=changes) (?=and fix)|(?<!\b(?:always|please|must|should|also|then|first|and|to|you|be|have)),? (?=${URGING}(?:run|execute|update|bring|ensure|make sure)\b)`;
+  regex`,? (?=${OPENS_MOMENT})|(?<=changes) (?=and fix)|(?<!\b(?:always|please|must|should|also|then|first|and|to|you|be|have|never\b[^,]*)),? (?=${URGING}(?:run|execute|update|bring|ensure|make sure)\b)`;
 
 /** A title that tells what a machine does, or offers a choice, asks nothing. */
 const TELLS = /\b(?:runs|automatic\w*|hooks?|one of|either)\b/;
@@ -114,7 +114,7 @@ function dutyOf(parsed: ParsedStatement, sentence: Sentence, phrases: string[]):
     {
       before: [...new Set(moments.flatMap((one) => one.before))],
       scope,
-      isOnPaths: TERM.test(place ?? ""),
+      isOnPaths: TERM.test(place ?? "") || Boolean(place && scope.limits.stems),
     };
 }
 

@@ -22,13 +22,19 @@ export const PULL_REQUEST = /\b(?:prs?|pull requests?)\b/;
 export const FORBIDS = /\b(?:never|no|not|without|omit|free of)\b|n't\b/;
 const ABOUT_GIT = /^(?!if).*\b(?:commit|branch|pr\b|pull request)|^without .*(?:author|attribut)/;
 const CONDITIONAL = /\b(?:if|only when|when (?:there|asked|the user|updating))\b/;
+/** "Release commits must" leaves the others free. */
+const ON_SOME =
+  /(?<!\b(?:all|every|each|any|an?|the|your|our|git|new|github|and|or|for|in|of|that))(?<=\w) (?:commits?|prs?|pull requests?) (?:must|should|needs?|requires?)\b/;
 
 export function sayingsOf(parsed: ParsedStatement): Said[] {
   const titles = parsed.above.slice(-2).map(({ text }) => text).join(". ");
   const prefix = listedVerb(parsed) === undefined ? "" : "never ";
   const below = [...parsed.statement.remarks.split(/e\.g\.|example/i)[0].matchAll(/`([^`]+)`/g)];
   return parsed.sentences.flatMap((sentence, nth) => {
-    if (!parsed.scopeOf(sentence, -1, ABOUT_GIT) || CONDITIONAL.test(sentence.text)) return [];
+    if (
+      !parsed.scopeOf(sentence, -1, ABOUT_GIT) ||
+      [CONDITIONAL, ON_SOME].some((words) => words.test(sentence.text))
+    ) return [];
     const text = (nth === 0 ? prefix : "") + parsed.unmasked(sentence.text).toLowerCase();
     const terms = parsed.termsIn(
       sentence.text.split(/e\.g\.|for (?:example|instance)|such as|like /)[0],

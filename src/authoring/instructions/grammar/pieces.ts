@@ -9,12 +9,15 @@ export interface CodePiece {
   pattern: string;
   /** A use of it. */
   sample: string;
+  part?: "code, strings";
 }
 
 const NAME = /^([.@]?)([\w$]+(?:(?:\.|::)[\w$]+)*)(\.\*|!)?(?:\((.*)\))?$/;
 const FILE_NAME = /\.(?:md|json|ya?ml|toml|txt|lock|[jt]sx?|py|go|rs|rb|com|org|io)$/;
 const KEYWORDS =
   /^(?:const|export|as|using|static|goto|lateinit|assert|global|namespace|interface|class|switch|throw)(?: [a-z]+)*$/;
+/** A name that only serves an example. */
+const MADE_UP = /^(?:foo|bar|test_\w+|(?:my|some)[A-Z_]\w*|(?:async|sync)(?:Fn|Func\w*))$/;
 /** Stands for any value, so that the method is what counts. */
 const isVariable = nameSet("e ex err error exc x obj value arr array list str element el");
 
@@ -36,7 +39,9 @@ export function usesOf(term: string, remedies: string[]): CodePiece | undefined 
   if (!name || FILE_NAME.test(term)) return;
   // Certain arguments may be what is wrong, unless the remedy is to call something else.
   const hasValues = args !== undefined && !/^(?:\.{3}|…|[a-z]{0,3})$/.test(args);
-  if (hasValues && !remedies.some((one) => !one.includes(name))) return;
+  const isOnValues = hasValues && !remedies.some((one) => !one.includes(name));
+  const literal = isOnValues ? /^["']([\w:-]*)["']$/.exec(args!)?.[1] : undefined;
+  if ((isOnValues && literal === undefined) || MADE_UP.test(name)) return;
 
   const [receiver, member] = name.split(".");
   const isMethod = sign === "." || (member !== undefined && isVariable(receiver));
@@ -48,20 +53,23 @@ export function usesOf(term: string, remedies: string[]): CodePiece | undefined 
     isMethod ? "x." : sign,
     own,
     suffix?.replace("*", "x"),
-    args === undefined ? "" : "()",
+    args === undefined ? "" : literal === undefined ? "()" : `("${literal}")`,
   ];
-  return { name: own, pattern: start + escapeRegex(own) + end, sample: sample.join("") };
+  const piece = { name: own, pattern: start + escapeRegex(own) + end, sample: sample.join("") };
+  if (literal === undefined) return piece;
+  return { ...piece, pattern: `${piece.pattern}\\s*["']${literal}["']`, part: "code, strings" };
 }
 
-/** A type, some keywords, or a few tokens such as `shell=True`, up to any string or ellipsis. */
+/** A type, some keywords, or a few tokens such as `shell=True`, up to any ellipsis. */
 export function asTyped(term: string): CodePiece | undefined {
   if (/^[A-Z][a-z]{2,}$/.test(term) || KEYWORDS.test(term)) {
     return { name: term, pattern: `${ALONE}${term}\\b`, sample: term };
   }
-  const code = term.replace(/(?<=\()(?:["'].*|\.{3}.*|….*|\)$)/, "");
+  const code = term.replace(/(?<=\()(?:["']?(?:\.{3}|…).*|\)$)/, "");
   const words = code.match(/\w+/g) ?? [];
-  const isSample = words.length > 3 ||
-    words.some((word) => /^(?:\w|foo|bar|value|name)$/.test(word));
+  // A label or a declaration, such as `dark:` or `browser: Browser`, has many innocent uses.
+  const isSample = words.length > 3 || /^\w+:(?: [A-Z]\w+)?$/.test(code) ||
+    words.some((word) => /^(?:\w|value|name)$/.test(word) || MADE_UP.test(word));
   if (
     isSample || !words.some(({ length }) => length > 2) ||
     /["'`/<]|[^ -~]|^:|\.{3}|^[\w.*-]+$|^[a-z -]+$/.test(code)

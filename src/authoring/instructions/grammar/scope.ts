@@ -4,7 +4,12 @@ import { extension } from "../../../host/paths.ts";
 import { Anchor } from "../../../syntax/anchor.ts";
 import { escapeRegex } from "../../../syntax/outline.ts";
 import { EVERY_FILE, type PathScope } from "../to_anchor.ts";
-import { factsOfLanguage, type LanguageName, languagesCalled } from "./languages.ts";
+import {
+  factsOfLanguage,
+  type LanguageName,
+  languageOfPath,
+  languagesCalled,
+} from "./languages.ts";
 import type { RepositoryFacts } from "./repository.ts";
 
 /** How test files are named, up to the extension. */
@@ -57,11 +62,9 @@ export class FileScope {
     folder: string,
   ): FileScope {
     const isWholeFolder = anchor === EVERY_FILE || anchor === `^${escapeRegex(folder)}`;
-    const stem = anchor.replace(/(\.\w+\)?)\(\/\|\$\)$/, "$1$$").replace(/\(\/\|\$\)$/, "/");
-    const grouped = /^[^(]*\|/.test(stem) ? `(${stem})` : stem;
     return new FileScope(repository, {
       folder,
-      stems: isWholeFolder ? undefined : [stem.endsWith("$") ? stem : `${grouped}.*`],
+      stems: isWholeFolder ? undefined : stemsIn(anchor, repository),
       exceptions: anchorNot ? [anchorNot] : [],
     });
   }
@@ -77,6 +80,13 @@ export class FileScope {
   /** Here a command is code, and nothing that the agent runs. */
   get isShell(): boolean {
     return this.limits.languages?.join() === "shell";
+  }
+
+  /** False for a language that only a few stray files are in. */
+  isMainly(language: LanguageName): boolean {
+    const { languages, stems, folder } = this.limits;
+    return stems !== undefined ||
+      (languages ?? this.repository.languagesIn(folder)).includes(language);
   }
 
   inFolder(folder: string): FileScope {
@@ -181,13 +191,17 @@ export class FileScope {
   code(among?: LanguageName[], only?: string[]): CodeFiles | undefined {
     const { repository, limits: { folder, stems = [this.#start], languages: named } } = this;
     const { anchorNot } = this.paths();
+    const mayBeCode = (anchor: string): boolean => {
+      const sample = repository.sampleOf({ anchor });
+      return !sample || languageOfPath(sample) !== undefined;
+    };
     const filesIn = (extensions: string[]): PathScope => {
       const { whole = [], open = [] } = Object.groupBy(
         stems,
         (stem) => stem.endsWith("$") ? "whole" : "open",
       );
       const ended = open.length > 0 ? [`${eitherOf(open)}\\.${anyExtension(extensions)}$`] : [];
-      return { anchor: [...ended, ...whole].join("|"), anchorNot };
+      return { anchor: [...ended, ...whole.filter(mayBeCode)].join("|") || "^$", anchorNot };
     };
     const extensionsOf = (name: LanguageName): string[] =>
       factsOfLanguage(name).extensions.filter((one) => only?.includes(one) ?? true);
@@ -212,6 +226,19 @@ export class FileScope {
     return language &&
       { fields: { anchor: scope.anchor, "anchor-not": anchorNot }, sample, language };
   }
+}
+
+/** An anchor made of globs may name files by their ends, whole folders, or both. */
+function stemsIn(anchor: string, repository: RepositoryFacts): string[] {
+  const grouped = /^[^(]*\|/.test(anchor) ? `(${anchor})` : anchor;
+  const ofFiles = grouped.replaceAll("(/|$)", "$$").replace(/\$?$/, "$$");
+  const ofFolders = `${grouped.replaceAll("(/|$)", "/")}.*`;
+  if (!anchor.includes("$")) return [ofFolders];
+  if (anchor.endsWith("$") && !/^[^(]*\|/.test(anchor)) return [anchor];
+  const used = [ofFiles, ofFolders].filter((stem) =>
+    repository.sampleOf({ anchor: stem === ofFiles ? stem : `${stem}.$` })
+  );
+  return used.length > 0 ? used : [/\\\.[\w(|)]+\$$/.test(ofFiles) ? ofFiles : ofFolders];
 }
 
 function asAnchor(stem: string): string {

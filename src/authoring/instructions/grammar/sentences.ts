@@ -10,7 +10,7 @@ const BARE_TERM = new RegExp(
   [
     regex`(?<=\b[Rr]un )${
       PROGRAM_NAMES.join("|")
-    } (?!(?:and|or|in|on|for|to|with|before|after|when|directly|the|it)\b)[a-z][\w:-]*`,
+    } (?!(?:and|or|in|on|for|to|with|before|after|when|the|it|[a-z]{2,}(?:s|ing|ly))\b(?![:-]))[a-z][\w:-]*`,
     /(?:npm|yarn|pnpm|bun|pip3?|poetry|pipenv|conda|uv)(?: (?:pip install|install|add|ci))?(?![\w-])/,
     /npx\b|bundle exec\b|--[a-z][\w-]+|<[a-z]\w* ?\/?>|@ts-[a-z-]+|(?:TODO|FIXME)\b/,
     /(?:console|System\.out|fmt)\.\w+(?:\(\))?|[a-z_][\w.]*\(\)/,

@@ -15,6 +15,8 @@ export const isArea = nameSet(
 /** Each names a kind of file, wherever those lie. */
 export const isLayer = nameSet(`components services controllers handlers models views pages stores
   repositories resolvers routes migrations scripts workers domain middleware entities`);
+/** A section that is headed by such a folder tells the rest of the code how to use it. */
+const ONE_PART = /(?:^|\/)(?:components|hooks|helpers|utils)\/./;
 const ON_TESTS =
   /^(?!(?:build|run\w*|and) )(?:\w+ )?(?:tests?|testing|specs)(?: (?:conventions|guidelines|rules|style|standards|patterns|practices))?$/;
 
@@ -27,7 +29,7 @@ export function narrowedBy(title: string, terms: string[], scope: FileScope): Fi
   const folders = [
     ...terms.flatMap((term) => {
       const path = term.includes("/") ? repository.path(term, folder) : undefined;
-      return path?.exists && path.folder ? path.folder : [];
+      return path?.exists && path.folder && !ONE_PART.test(path.folder) ? path.folder : [];
     }),
     ...nouns.filter(isArea).flatMap((word) => repository.named(`${word}/`, folder))
       .filter((path) =>

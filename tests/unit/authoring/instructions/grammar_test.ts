@@ -2,6 +2,7 @@ import { compileStatement } from "../../../../src/authoring/instructions/grammar
 import { RepositoryFacts } from "../../../../src/authoring/instructions/grammar/repository.ts";
 import { FileScope } from "../../../../src/authoring/instructions/grammar/scope.ts";
 import { statementsIn } from "../../../../src/authoring/instructions/statements.ts";
+import { scopeOf as scopeOfGlobs } from "../../../../src/authoring/instructions/to_anchor.ts";
 import { assert } from "../../../support/assert.ts";
 
 const PYTHON =
@@ -270,4 +271,62 @@ Deno.test("a gate reaches no further than its sentence means", () => {
     "command=just clean",
   ]]);
   assert.ok(!gatesOf(SCRIPT, "Never import `getDatabase`.").join().includes("module="));
+});
+
+Deno.test("a duty is what the sentence asks for, and is due when it says", () => {
+  assertCompiled(`${SCRIPT} templates/a.yml`, [
+    ["Run pre-commit hooks before making PRs."],
+    ["Run npm test before making PRs.", "command=npm test before=pr"],
+    ["## Before committing\n\n- Do NOT run `npx eslint` directly."],
+    ["Run `make docs` after template changes.", "require-run anchor=\\btemplates/ "],
+    ["Run `make tests` after updating snapshots."],
+  ]);
+});
+
+Deno.test("a gate on commits needs a sentence on all of them", () => {
+  assertCompiled(SCRIPT, [
+    ["Rewritten commits must use `Co-authored-by` trailers."],
+    ["All commits must have a `Signed-off-by` trailer.", "require=(?i)^signed-off-by:"],
+    ["## Commits\n\nDo not write references as `openai/example#1`."],
+    ["## Commits\n\nUse `<type>: <subject>`, with a subject of at most 50 characters."],
+  ]);
+});
+
+Deno.test("a ban is on the code that is named, and on no example or namesake", () => {
+  assertCompiled(SCRIPT, [
+    [
+      'Never use `page.waitFor("idle")`.',
+      `pattern=\\bpage\\.waitFor\\(\\s*["']idle["'] in=code, s`,
+    ],
+    ["Avoid `void asyncFn()`."],
+    ["Use `test_returns_nothing`, never `test_return`."],
+    ["Don't use `dark:`."],
+    ["Use `session: Session` (not `browser: Browser`)."],
+    ["Inset text with `Padding`, never `Margin`."],
+    ["Run an e2e test with `pnpm e2e` (avoid `npx`)."],
+  ]);
+  assertCompiled(`${SCRIPT} src/components/button/a.tsx`, [
+    ["## Button (`src/components/button/`)\n\nNever use `<button>`.", "anchor=\\.tsx$ "],
+  ]);
+  const scripts = Array.from({ length: 30 }, (_, at) => `src/${at}.ts`).join(" ");
+  assertCompiled(`${scripts} tools/a.py`, [["Never use relative imports.", "tsx?$"]]);
+});
+
+Deno.test("a file's globs keep their meaning in its gates", () => {
+  const files = "README.md a.ts b.tsx lib/a.ts src/a.ts src/a.test.ts test/a.ts test/a.json";
+  for (
+    const [globs, governed] of [
+      ["**/*.ts **/*.tsx", "a.ts b.tsx lib/a.ts src/a.test.ts src/a.ts test/a.ts"],
+      ["**/*.test.ts test/**", "src/a.test.ts test/a.ts"],
+      ["test/** **/*.test.ts", "src/a.test.ts test/a.ts"],
+      ["lib/** **/*.md", "lib/a.ts"],
+    ]
+  ) {
+    for (const dialect of ["gitignore", "rooted"]) {
+      const anchored = scopeOfGlobs(globs.split(" "), dialect);
+      const { anchor } = FileScope.of(scopeOf(files).repository, anchored, "").code().fields;
+      const found = files.split(" ").filter((path) => new RegExp(anchor).test(path)).sort();
+      assert.equal(found.join(" "), governed, `${dialect} ${globs}: ${anchor}`);
+    }
+  }
 });
