@@ -40,6 +40,9 @@ const PRONOUN = /^(?:it|them|this|these|those)(?: (?:files?|folders?|director(?:
 /** A condition that tells what the code is for, and not where it stands. */
 const ON_PURPOSE = /^(?:when (?:writing|adding|creating|declaring|defining)|to|for) (?!§)/;
 
+/** Under such a title, a term shows what is meant. */
+const OVER_SAMPLES = /\b(?:examples?|naming)\b/;
+
 /** A heading or lead-in, each of whose items is forbidden. */
 const LISTS_BANS =
   regex`^(?:(?:\w+ ){0,2}(?:never|not to)(?: (?:do|(${VERB})))?(?: (?:any of )?(?:these|this|them|the following)(?: \w+)?)?
@@ -48,6 +51,7 @@ const LISTS_BANS =
 export function bansIn(parsed: ParsedStatement): Ban[] {
   const listed = listedVerb(parsed);
   const remedies = remediesIn(parsed, listed !== undefined);
+  const isSample = parsed.above.some(({ text }) => OVER_SAMPLES.test(text));
   return parsed.sentences.flatMap((typed, nth) => {
     const sentence = nth === 0 && listed !== undefined ? asForbidden(typed, listed) : typed;
     return sentence.clauses.flatMap((clause, at): Ban[] => {
@@ -56,7 +60,7 @@ export function bansIn(parsed: ParsedStatement): Ban[] {
       const ban = scope &&
         (prohibitionAt(parsed, sentence, at, scope) ?? contrastAt(parsed, sentence, at, scope));
       if (!ban) return [];
-      const isIllustration = /\b(?:e\.g|for (?:example|instance))\b/.test(
+      const isIllustration = isSample || /\b(?:e\.g|for (?:example|instance))\b/.test(
         sentence.text.split(clause)[0],
       );
       // In "run the tests with `a` (avoid `npx`)", the program is left for other tasks.
@@ -161,8 +165,11 @@ function prohibitionAt(
     (TERM.test(previous) || RECOMMENDS.test(previous));
   // "Views call hooks and never use x" is about views, which the clause before it names.
   const isContinued = !owner && /^(?:and|but) /.test(typed) && !instructs(previous);
+  // "The child gets a clean environment: no `HOME`" tells how things are.
+  const isTold = clause.startsWith("no ") && !sentence.asides.includes(at) &&
+    sentence.clauses.slice(0, at).some((one) => one.split(" ").length > 6 && !instructs(one));
   const within = owner ? scope.inside(parsed.itemsIn(owner)) : scope;
-  if (!isNever || isContrast || isContinued || !within) return;
+  if (!isNever || isContrast || isContinued || isTold || !within) return;
   const found = objectsOf(parsed, verb ? orAntecedent(words).trim() : words, verb, within);
 
   // "Never merge (`gh pr merge`)" and "never edit generated files: `gen/`" name their object afterwards.
@@ -197,6 +204,7 @@ function contrastAt(
   );
   const other = (before.at(-1) ?? sentence.clauses[at + 1] ?? "").replace(ADDRESSEE, "");
   if (!words || /\b(?:never|no)\b/.test(other)) return;
+  if (words.startsWith("with ") && !/\bwith\b/.test(other)) return;
 
   const recommended = RECOMMENDS.exec(other)?.[1];
   const isDirective = recommended !== undefined || isImperative(other.split(" ")[0]) ||

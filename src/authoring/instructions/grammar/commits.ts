@@ -190,7 +190,9 @@ function attribution({ text, titles }: Said): Gate[] | undefined {
   const words = text.replace(/`[^`]*`/g, (term) => /co-?author|generated/.test(term) ? term : "");
   const [, banned] = /\b(?:never|no|without|omit)\b([^;]*)/.exec(words) ?? [];
   if (!banned || /^ (?:remove|omit|forget|strip|drop|skip)/.test(banned)) return;
-  const isOnAssistant = regex`\b(?:${ASSISTANTS}|ai|assistants?|agents?|yourself)\b`.test(banned);
+  const isOnAssistant = regex`\b(?:${ASSISTANTS}|ai|models?|assistants?|agents?|yourself)\b`.test(
+    banned,
+  );
   const hasTrailer = /co-?author/.test(banned);
   const hasFooter = isOnAssistant &&
     /attribut|(?:generated|written) (?:with|by)|credit|mention|reference|signature/.test(banned);
@@ -207,7 +209,9 @@ function attribution({ text, titles }: Said): Gate[] | undefined {
     ? String.raw`\b(claude|copilot|codex|chatgpt)\b($|[^./]|\.\s|\.$)`
     : `generated (with|by) \\W*(${ASSISTANTS})`;
   const forbid = `(?i)${byline}${hasFooter ? `|${footer}` : ""}`;
-  const kinds = named.length === 0 && hasTrailer ? ["commit-message" as const] : named;
+  const isOnCommits = hasTrailer &&
+    (named.length === 0 || !(hasFooter || PULL_REQUEST.test(`${banned} ${titles}`)));
+  const kinds = isOnCommits ? ["commit-message" as const] : named;
   return each(kinds, "no attribution", { forbid }, "Co-Authored-By: Claude", PLAIN);
 }
 

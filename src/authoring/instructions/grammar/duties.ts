@@ -29,6 +29,7 @@ const PHRASE_BREAK =
 
 /** A title that tells what a machine does, or offers a choice, asks nothing. */
 const TELLS = /\b(?:runs|automatic\w*|hooks?|one of|either)\b/;
+const RUNS_ITSELF = /^(?:[\w-]+ ){1,4}(?:runs|will run|is run)\b(?!.*\b(?:run|must|should)\b)/;
 /** Under a title that only gives the moment, a command is due if it checks something. */
 const CHECKS =
   /lint|test|check|fmt|format|build|type|verify|vet|clippy|valid|spec|analy|rubocop|ruff|mypy|pyright|tsc|prettier|pre-?commit|tidy|\bci\b/i;
@@ -66,7 +67,7 @@ export function dutiesIn(parsed: ParsedStatement): Gate[] {
       ...title && !hasOwn ? phrasesOf(title) : [],
       ...phrases,
     ]);
-    if (!duty) return [];
+    if (!duty || RUNS_ITSELF.test(sentence.text)) return [];
     const isUrged = titles.some(({ text }) =>
       /\b(?:run|pass|green|needed|required|mandatory|checks?)\b/.test(text)
     );
@@ -124,7 +125,8 @@ function commandsIn(parsed: ParsedStatement, phrase: string): string[] | undefin
   const named = parsed.termsIn(found?.[1] ?? found?.[2]);
   if (!found || named.length > 0) return found ? named : undefined;
   const commands = parsed.terms.filter((term) => plainCommand(term, parsed.scope.repository));
-  return commands.length === 1 ? commands : [];
+  const isAnothers = parsed.statement.text.includes(`'s \`${commands[0]}`);
+  return commands.length === 1 && !isAnothers ? commands : [];
 }
 
 function triggerOf({ scope, isOnPaths }: Duty): { anchor: string; sample?: string } | undefined {
@@ -144,7 +146,10 @@ function requiredRun(terms: string[], duty: Duty): Gate | undefined {
     /[<[{…]/.test(one) ? [] : plainCommand(one, duty.scope.repository, true) ?? []
   );
   const trigger = commands.length > 0 && triggerOf(duty);
-  if (!trigger || commands.length < typed.length || commands.some((one) => NO_DUTY.test(one))) {
+  if (
+    !trigger || !trigger.sample || commands.length < typed.length ||
+    commands.some((one) => NO_DUTY.test(one))
+  ) {
     return;
   }
   const before = duty.before.join(", ");

@@ -114,7 +114,9 @@ export function objectsOf(
   if (scope) return { verb, things, scope, target };
   const isPurpose = /^(?:to|for) [^§]*$/.test(withoutStress(qualifier)) &&
     !/\b(?:in|inside|when|if|unless|without|that|where)\b/.test(qualifier);
-  return isPurpose && !isInWords ? { verb, things, scope: within, doubt: "purpose" } : undefined;
+  // "Never add x to errors" leaves x for other things.
+  const doubt = verb === "add" && qualifier.startsWith("to ") ? "illustration" : "purpose";
+  return isPurpose && !isInWords ? { verb, things, scope: within, doubt } : undefined;
 }
 
 /** In "import `db/` from `ui/`", what is imported is a module itself, so `ui/` does the importing. */

@@ -44,7 +44,8 @@ export function usesOf(term: string, remedies: string[]): CodePiece | undefined 
   if ((isOnValues && literal === undefined) || MADE_UP.test(name)) return;
 
   const [receiver, member] = name.split(".");
-  const isMethod = sign === "." || (member !== undefined && isVariable(receiver));
+  const isMethod = sign === "." ||
+    (member !== undefined && (isVariable(receiver) || /^Promise\.(?:then|catch)$/.test(name)));
   const own = isMethod && sign !== "." ? name.slice(receiver.length + 1) : name;
   if (!isDistinctive(own) && !suffix && sign !== "@" && args === undefined) return;
   const start = isMethod ? "\\." : sign || (isDistinctive(own) && own[0] !== "$" ? "\\b" : ALONE);
@@ -65,14 +66,14 @@ export function asTyped(term: string): CodePiece | undefined {
   if (/^[A-Z][a-z]{2,}$/.test(term) || KEYWORDS.test(term)) {
     return { name: term, pattern: `${ALONE}${term}\\b`, sample: term };
   }
-  const code = term.replace(/(?<=\()(?:["']?(?:\.{3}|…).*|\)$)/, "");
+  const code = term.replace(/(?<=\()(?:["']?(?:\.{3}|…).*|\)$)|(?<=^catch ?\(\w+)\)$/, "");
   const words = code.match(/\w+/g) ?? [];
   // A label or a declaration, such as `dark:` or `browser: Browser`, has many innocent uses.
   const isSample = words.length > 3 || /^\w+:(?: [A-Z]\w+)?$/.test(code) ||
-    words.some((word) => /^(?:\w|value|name)$/.test(word) || MADE_UP.test(word));
+    words.some((word) => /^(?:\w|\d\w+|value|name)$/.test(word) || MADE_UP.test(word));
   if (
     isSample || !words.some(({ length }) => length > 2) ||
-    /["'`/<]|[^ -~]|^:|\.{3}|^[\w.*-]+$|^[a-z -]+$/.test(code)
+    /["'`/<]|[^ -~]|^:|\.{3}|^[\w.*-]+$|^[A-Z]?[a-z -]+$/.test(code)
   ) return;
   const tokens = code.match(/\w+|[^\w\s]+/g)!.map(escapeRegex).join("\\s*");
   const pattern = (/^\w/.test(code) ? "\\b" : "") + tokens + (/\w$/.test(code) ? "\\b" : "");

@@ -28,7 +28,7 @@ export function withoutStress(words: string): string {
 /** After one of these anywhere in a statement, nothing in it is certain. */
 export const EXCEPTION =
   regex`\b(?:unless|except(?:ing)?|(?<!no )exceptions?(?::| (?:is|are|for|to|in|when|may|can)\b)
-  |other than|apart from|aside from|however|last resort|sparingly|case by case|feel free
+  |other than|everything else|apart from|aside from|however|last resort|sparingly|case by case|feel free
   |(?:is|are|'s|'re|be) (?:still |also |perfectly |only )?(?:fine|ok(?:ay)?|allowed|acceptable|accepted|permitted|tolerated|exempt)
   |(?<!not |never )(?:allowed|fine|ok|acceptable|permitted) (?:only )?(?:in|for|when|if)
   |you (?:can|may) (?:still |also )?(?:use|run|call|edit|skip)|(?:both|all) of the above|alternatively)(?![\w-])`;

@@ -280,6 +280,9 @@ Deno.test("a duty is what the sentence asks for, and is due when it says", () =>
     ["## Before committing\n\n- Do NOT run `npx eslint` directly."],
     ["Run `make docs` after template changes.", "require-run anchor=\\btemplates/ "],
     ["Run `make tests` after updating snapshots."],
+    ["Run `make docs` after changing `src/absent/`."],
+    ["CI runs on every PR (`pnpm check`)."],
+    ["It is left out so that CI's `pnpm test` is quick. Run it when touching `src/config/`."],
   ]);
 });
 
@@ -289,6 +292,7 @@ Deno.test("a gate on commits needs a sentence on all of them", () => {
     ["All commits must have a `Signed-off-by` trailer.", "require=(?i)^signed-off-by:"],
     ["## Commits\n\nDo not write references as `openai/example#1`."],
     ["## Commits\n\nUse `<type>: <subject>`, with a subject of at most 50 characters."],
+    ["Disclose AI use in the PR; never add a model as co-author.", "commit-message"],
   ]);
 });
 
@@ -304,6 +308,15 @@ Deno.test("a ban is on the code that is named, and on no example or namesake", (
     ["Use `session: Session` (not `browser: Browser`)."],
     ["Inset text with `Padding`, never `Margin`."],
     ["Run an e2e test with `pnpm e2e` (avoid `npx`)."],
+    ["## Naming\n\n- ❌ `userProfile`"],
+    ["The child process gets a clean copy of the environment: no `NODE_OPTIONS`."],
+    ["`--source`: Use local source (only needed with installed `wt`, not with `pnpm start`)"],
+    ["Never use arbitrary values like `gap: 10px`."],
+    ["Write `Run on an email`, never `Read an email`."],
+    ["Never add `addTimezone` to errors."],
+    ["Everything else should use npm, not yarn."],
+    ["Don't use `Promise.then()`.", "pattern=\\.then\\("],
+    ["Never introduce a new `catch (Throwable)`.", "Throwable\\b in=code"],
   ]);
   assertCompiled(`${SCRIPT} src/components/button/a.tsx`, [
     ["## Button (`src/components/button/`)\n\nNever use `<button>`.", "anchor=\\.tsx$ "],
