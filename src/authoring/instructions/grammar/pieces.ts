@@ -21,6 +21,16 @@ const MADE_UP = /^(?:foo|bar|test_\w+|(?:my|some)[A-Z_]\w*|(?:async|sync)(?:Fn|F
 /** Stands for any value, so that the method is what counts. */
 const isVariable = nameSet("e ex err error exc x obj value arr array list str element el");
 
+const BUILT_IN_CLASSES = new Map<string, { prototype: object }>(
+  Object.entries({ Array, Promise, String }),
+);
+
+/** People write `String.substr` for a method that is called on a string. */
+function isOfInstances(receiver: string, member: string): boolean {
+  const type = BUILT_IN_CLASSES.get(receiver);
+  return type !== undefined && member in type.prototype && !(member in type);
+}
+
 /** One common word may also be a variable, a field or another library's function. */
 function isDistinctive(name: string): boolean {
   return /[\w$][._:]+\w|[a-z][A-Z]|[A-Z]{2}[a-z]|^__/.test(name);
@@ -45,7 +55,7 @@ export function usesOf(term: string, remedies: string[]): CodePiece | undefined 
 
   const [receiver, member] = name.split(".");
   const isMethod = sign === "." ||
-    (member !== undefined && (isVariable(receiver) || /^Promise\.(?:then|catch)$/.test(name)));
+    (member !== undefined && (isVariable(receiver) || isOfInstances(receiver, member)));
   const own = isMethod && sign !== "." ? name.slice(receiver.length + 1) : name;
   if (!isDistinctive(own) && !suffix && sign !== "@" && args === undefined) return;
   const start = isMethod ? "\\." : sign || (isDistinctive(own) && own[0] !== "$" ? "\\b" : ALONE);

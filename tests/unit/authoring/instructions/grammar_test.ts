@@ -316,6 +316,7 @@ Deno.test("a ban is on the code that is named, and on no example or namesake", (
     ["Never add `addTimezone` to errors."],
     ["Everything else should use npm, not yarn."],
     ["Don't use `Promise.then()`.", "pattern=\\.then\\("],
+    ["Never use `String.substr()` or `Array.from()`.", "pattern=\\.substr\\(|\\bArray\\.from"],
     ["Never introduce a new `catch (Throwable)`.", "Throwable\\b in=code"],
   ]);
   assertCompiled(`${SCRIPT} src/components/button/a.tsx`, [
