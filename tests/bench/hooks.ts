@@ -38,9 +38,9 @@ export async function read(): Promise<void> {
   };
   const hook = { argv: [ACDSL, "hook", "read", "--every-read"], cwd, env: ENV, stdin };
   configure(cwd, phraseRules(40));
-  await against("Read hook, 40 rules", { ...hook, expect: /BENCH-0/ }, 1.5);
+  await against("Read hook, 40 rules", { ...hook, expect: /BENCH-0/ }, 1.4);
   configure(cwd, [...phraseRules(39), rule("RE2-1", "prose", { anchor: "^area\\d/[a-z]+\\d+/" })]);
-  await against("Read hook, an anchor needs RE2", { ...hook, expect: /RE2-1/ }, 2);
+  await against("Read hook, an anchor needs RE2", { ...hook, expect: /RE2-1/ }, 1.8);
 
   const whys = Array.from(
     { length: 300 },
@@ -54,7 +54,7 @@ export async function read(): Promise<void> {
     ),
   );
   const silent = { ...hook, argv: [ACDSL, "hook", "read"], expect: /^$/ };
-  await against("Read hook, 300 rules that stand in CLAUDE.md", silent, 1.5);
+  await against("Read hook, 300 rules that stand in CLAUDE.md", silent, 1.4);
   Deno.removeSync(`${cwd}/CLAUDE.md`);
 }
 
@@ -80,7 +80,7 @@ export async function write(): Promise<void> {
   await against(
     "A write, checked against 40 rules",
     { ...writing(text), expect: /^(?!.*"deny")/ },
-    2.5,
+    2.2,
   );
   await against("The same, refused", { ...writing(`${text}console.log0()`), expect: /deny/ }, 2.5);
   const flood = (count: number): Contender => (
