@@ -47,7 +47,7 @@ const SHIM = `for (const name of ["statSync", "lstatSync"]) {
   const stat = Deno[name];
   Deno[name] = (path) => ((info) => ({ ...info, ctime: info.mtime }))(stat(path));
 }
-Map.prototype.getOrInsertComputed = function (key, make) {
+Map.prototype.getOrInsertComputed = WeakMap.prototype.getOrInsertComputed = function (key, make) {
   return (this.has(key) ? this : this.set(key, make(key))).get(key);
 };
 RegExp.escape = (text) => text.replace(/[^\\w\\s-]/g, "\\\\$&");`;
