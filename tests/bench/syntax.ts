@@ -49,9 +49,11 @@ export async function syntax(): Promise<void> {
     `import lib from "lib";\n${sourceText(1, 200)}${
       numbered(count).map(({ near }) => near).join("\n")
     }\n`;
+  // Each call is the first of its session, so it is told the file's rules.
+  const passes = /^(?!.*(permissionDecision|systemMessage)).*SYNTAX-0/;
   const { one, forty } = await race(41, {
-    one: writing(1, textFor(40), /^$/),
-    forty: writing(40, textFor(40), /^$/),
+    one: writing(1, textFor(40), passes),
+    forty: writing(40, textFor(40), passes),
   });
   ratio("A write, parsed for 40 syntax rules", forty, "for one rule", one, 1.3);
 
