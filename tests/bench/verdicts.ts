@@ -17,8 +17,9 @@ function writeLog(path: string): void {
   }
 }
 
+/** It runs in the project, where the packages that `src/` imports are found. */
 function script(code: string, expect: RegExp): Contender {
-  return { argv: [Deno.execPath(), "eval", "--no-config", code], cwd: FOLDER, env: ENV, expect };
+  return { argv: [Deno.execPath(), "eval", code], cwd: PROJECT, env: ENV, expect };
 }
 
 export async function verdicts(): Promise<void> {
