@@ -5,6 +5,7 @@ import { ENV, FOLDER } from "./inputs.ts";
 import { type Contender, race, ratio, say, withMemory } from "./measure.ts";
 
 const RUNS = 1_000_000;
+const STATE = `${FOLDER}/long-log`;
 
 /** Five rules to a run, and nearly nine runs in ten with chance data, over about a year. */
 function writeLog(path: string): void {
@@ -19,12 +20,13 @@ function writeLog(path: string): void {
 
 /** It runs in the project, where the packages that `src/` imports are found. */
 function script(code: string, expect: RegExp): Contender {
-  return { argv: [Deno.execPath(), "eval", code], cwd: PROJECT, env: ENV, expect };
+  const argv = [Deno.execPath(), "eval", "--node-modules-dir=manual", code];
+  return { argv, cwd: PROJECT, env: { ...ENV, ACDSL_HOME: STATE }, expect };
 }
 
 export async function verdicts(): Promise<void> {
-  const path = `${FOLDER}/verdicts.jsonl`;
-  $.path(FOLDER).ensureDirSync();
+  const path = `${STATE}/verdicts.jsonl`;
+  $.path(STATE).emptyDirSync();
   writeLog(path);
   const ours = {
     argv: [ACDSL, "verdicts", "-path", path],
@@ -47,7 +49,7 @@ export async function verdicts(): Promise<void> {
   );
   const reopening = script(
     `import { cachedStatistics } from "${PROJECT}/src/ablation/statistics.ts";
-      console.log((await cachedStatistics({ path: ${JSON.stringify(path)} })).arms.length);`,
+      console.log((await cachedStatistics()).arms.length);`,
     /^6$/m,
   );
   try {
@@ -65,6 +67,6 @@ export async function verdicts(): Promise<void> {
     const { again } = await race(5, { again: { ...reopening, before } });
     ratio("The saved summary, after more runs", again, "Parsing the lines", times.parsing);
   } finally {
-    $.path(path).removeSync();
+    $.path(STATE).removeSync({ recursive: true });
   }
 }
